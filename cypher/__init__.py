@@ -1,0 +1,1 @@
+"""The graph schema and the named queries, as .cypher files."""

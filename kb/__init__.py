@@ -1,0 +1,1 @@
+"""The knowledge base: its folder, tables, graph, decisions and exports."""

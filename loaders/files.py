@@ -1,0 +1,84 @@
+"""Opening a user's file, compressed or not, as bytes or as text."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from kb.errors import InputError
+
+DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+# Real ontologies and corpora unpack to at most about 60 times their size.
+MAX_EXPANSION = 250
+ALWAYS_ALLOWED_BYTES = 64 * 2**20
+
+
+def plain_name(name: str | Path) -> Path:
+    """A file's name without its compression suffix.
+
+    >>> plain_name("data/GO.obo.GZ").name
+    'GO.obo'
+    """
+    path = Path(name)
+    return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
+
+
+class _Unpacked(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], source: str | Path, packed_size: int) -> None:
+        self._stream, self._source = stream, source
+        self._allowance = max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * packed_size)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._stream.read(len(buffer))
+        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+            raise InputError(self._source, f"the file is cut short or damaged ({error})") from error
+        self._allowance -= len(data)
+        if self._allowance < 0:
+            raise InputError(self._source, f"it unpacks to over {MAX_EXPANSION} times its size")
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def guarded(stream: IO[bytes], source: str | Path, packed_size: int) -> io.BufferedReader:
+    """A decompressing stream whose faults name `source`, and which cannot expand without end."""
+    return io.BufferedReader(_Unpacked(stream, source, packed_size), buffer_size=2**20)
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+    """Stream a file's content. The stream can `peek`, but may not be able to `seek`."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise InputError(path, str(error.strerror).lower()) from error
+    with file:
+        decompress = DECOMPRESSORS.get(path.suffix.lower())
+        yield guarded(decompress(file), path, path.stat().st_size) if decompress else file
+
+
+def decode(data: bytes, source: str | Path) -> str:
+    """Bytes as text without a byte-order mark. Line ends stay as they are."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        # What English text is saved in; among all code pages, a short file is anyone's guess.
+        best = from_bytes(data, cp_isolation=["utf_16", "utf_32", "cp1252"], threshold=1).best()
+    if best is None:
+        raise InputError(source, "this is not text in UTF-8, UTF-16 or Windows-1252")
+    return str(best).removeprefix(codecs.BOM_UTF8.decode())

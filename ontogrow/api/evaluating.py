@@ -1,0 +1,7 @@
+"""Measuring the methods that suggest."""
+
+from ontogrow.api.base import Base
+
+
+class Evaluating(Base):
+    pass

@@ -1,0 +1,7 @@
+"""Loading and removing ontologies."""
+
+from ontogrow.api.base import Base
+
+
+class Ontologies(Base):
+    pass

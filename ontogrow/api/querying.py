@@ -1,0 +1,7 @@
+"""Cypher queries, dumps and restores."""
+
+from ontogrow.api.base import Base
+
+
+class Querying(Base):
+    pass

@@ -1,0 +1,7 @@
+"""The curator's decisions."""
+
+from ontogrow.api.base import Base
+
+
+class Reviewing(Base):
+    pass

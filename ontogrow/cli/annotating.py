@@ -1,0 +1,5 @@
+"""Finding terms in documents."""
+
+import typer
+
+commands = typer.Typer()

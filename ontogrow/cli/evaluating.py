@@ -1,0 +1,5 @@
+"""Measuring the methods that suggest."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Exports for ontology editors and other tools."""
+
+import typer
+
+commands = typer.Typer()

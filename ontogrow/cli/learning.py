@@ -1,0 +1,5 @@
+"""Learning the instances of categories."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Loading and removing ontologies."""
+
+import typer
+
+commands = typer.Typer()

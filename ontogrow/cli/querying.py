@@ -1,0 +1,5 @@
+"""Cypher queries, dumps and restores."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Adding and removing documents."""
+
+import typer
+
+commands = typer.Typer()

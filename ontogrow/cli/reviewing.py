@@ -1,0 +1,5 @@
+"""The curator's decisions."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""The web app."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Suggesting terms, synonyms and edges."""
+
+import typer
+
+commands = typer.Typer()
