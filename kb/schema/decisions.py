@@ -21,6 +21,7 @@ DECISIONS = Table(
         "definition": pl.String,
         "reason": pl.String,
         "reviewer": pl.String,
+        "contributor": pl.String,  # the reviewer's ORCID as an IRI, if given
         "decided_at": pl.String,  # ISO 8601, UTC
         "documents": STRINGS,
         "methods": STRINGS,
