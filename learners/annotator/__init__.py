@@ -1,0 +1,1 @@
+"""The annotator: the one matcher of names in text."""
