@@ -7,6 +7,8 @@ import polars as pl
 from kb.schema import STRINGS, Table
 
 ROOT = "ontogrow:root"
+# Stands as the `ontology` of the root and of the edges that hang the ontologies under it.
+MERGE = "ontogrow"
 
 OWN_TERMS = Table(
     "terms",
@@ -39,6 +41,14 @@ class Ontology:
     prefixes: dict[str, str] = field(default_factory=dict)  # those that are not OBO Foundry's
     warnings: list[str] = field(default_factory=list)
 
+
+def own(ontology: str) -> str:
+    """The prefix of the entries that keep one source: its OWN_* tables and its SOURCE_FILE."""
+    return f"ontology/{ontology}/"
+
+
+# A copy of the file as it was given, with its suffixes. A taxdump is not kept.
+SOURCE_FILE = "source"
 
 ONTOLOGIES = Table(
     "ontologies",

@@ -1,0 +1,1 @@
+"""Many ontologies become one hierarchy under one root, with categories that exclude each other."""
