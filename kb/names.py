@@ -20,6 +20,7 @@ WORD = r"\p{L}+|\p{N}+|\+"
 
 IRREGULAR_PLURALS = {
     "children": "child",
+    "cortices": "cortex",
     "feet": "foot",
     "flies": "fly",
     "foci": "focus",
@@ -27,6 +28,7 @@ IRREGULAR_PLURALS = {
     "genera": "genus",
     "helices": "helix",
     "loci": "locus",
+    "matrices": "matrix",
     "men": "man",
     "mice": "mouse",
     "ova": "ovum",
@@ -39,6 +41,7 @@ IRREGULAR_PLURALS = {
 SPELLING_RULES = (
     (r"^(.{2,}[^aeiou])ies$", "${1}y"),
     (r"(ss|x|sh|[^ai]ch|[eo]ach|virus|sinus|etus|plexus)es$", "${1}"),
+    (r"(hex|pent|tri|tetr|hept|gluc|purp|overd)oses$", "${1}ose"),
     (r"^(.{3,}os|.*stas|.*lys|.*thes|.+genes|.+ias)es$", "${1}is"),
     (r"^(.{2,}[^isu])s$", "${1}"),
     (r"^(.{2,}oma)ta$", "${1}"),
@@ -49,8 +52,6 @@ SPELLING_RULES = (
     ),
     (r"(mitochondri|gangli|spermatozo)a$", "${1}on"),
     (r"(bacteri|cili|epitheli|flagell|podi|diverticul|^atri|^sept)a$", "${1}um"),
-    (r"(matr|cort|append)ices$", "${1}ix"),
-    (r"^cortix$", "cortex"),
     # British to American.
     (r"^(.{2,}[^fhpsty])our", "${1}or"),
     (r"ae(\w{2})", "e${1}"),

@@ -21,6 +21,8 @@ DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 # Real ontologies and corpora unpack to at most about 60 times their size.
 MAX_EXPANSION = 250
 ALWAYS_ALLOWED_BYTES = 64 * 2**20
+MAX_LINE_LENGTH = 50_000_000
+ENCODING_SAMPLE_BYTES = 32 * 2**20
 
 
 def plain_name(name: str | Path) -> Path:
@@ -33,10 +35,14 @@ def plain_name(name: str | Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
 
 
+def unpacked_limit(packed_size: int) -> int:
+    return max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * packed_size)
+
+
 class _Unpacked(io.RawIOBase):
     def __init__(self, stream: IO[bytes], source: str | Path, packed_size: int) -> None:
         self._stream, self._source = stream, source
-        self._allowance = max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * packed_size)
+        self._allowance = unpacked_limit(packed_size)
 
     def readable(self) -> bool:
         return True
@@ -70,15 +76,49 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
         yield guarded(decompress(file), path, path.stat().st_size) if decompress else file
 
 
+def _encoding(start: bytes, source: str | Path) -> str:
+    from charset_normalizer import from_bytes
+
+    # What English text is saved in; among all code pages, a short file is anyone's guess.
+    best = from_bytes(
+        start, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1
+    ).best()
+    if best is None:
+        raise InputError(source, "this is not text in UTF-8, UTF-16 or Windows-1252")
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+
+
 def decode(data: bytes, source: str | Path) -> str:
     """Bytes as text without a byte-order mark. Line ends stay as they are."""
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
+        return data.decode(_encoding(data, source))
 
-        # What English text is saved in; among all code pages, a short file is anyone's guess.
-        best = from_bytes(data, cp_isolation=["utf_16", "utf_32", "cp1252"], threshold=1).best()
-    if best is None:
-        raise InputError(source, "this is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(best).removeprefix(codecs.BOM_UTF8.decode())
+
+@contextmanager
+def open_lines(path: Path) -> Iterator[Iterator[str]]:
+    """Stream a text file's lines, with their line ends."""
+    with open_bytes(path) as stream:
+        start = stream.read(ENCODING_SAMPLE_BYTES)
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)  # a cut letter at the end is no fault
+        encoding = "utf-8-sig"
+    except UnicodeDecodeError:
+        encoding = _encoding(start, path)
+    with open_bytes(path) as stream:
+        yield _lines(io.TextIOWrapper(stream, encoding, newline=""), path)
+
+
+def _lines(text: IO[str], source: Path) -> Iterator[str]:
+    number = 0
+    try:
+        while line := text.readline(MAX_LINE_LENGTH + 1):
+            number += 1
+            if len(line) > MAX_LINE_LENGTH:
+                cause = f"the line is longer than {MAX_LINE_LENGTH:,} characters"
+                raise InputError(source, cause, f"line {number}")
+            yield line
+    except UnicodeDecodeError as error:
+        cause = f"the text stops being {error.encoding}. Save the file as UTF-8."
+        raise InputError(source, cause, f"after line {number}") from error
