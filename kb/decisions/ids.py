@@ -1,7 +1,6 @@
 """Identifiers for accepted terms: from the curator's range, and provisional until there is one."""
 
 from collections.abc import Container
-from itertools import count
 
 from kb.decisions.store import Ledger
 from kb.errors import OntogrowError
@@ -10,52 +9,44 @@ PROVISIONAL = ":NEW"
 
 
 class Minter:
-    """Gives each item one id for good. An id is never given again, even after an undo."""
+    """Gives each item one id for good. An id goes to no other item, even after an undo."""
 
     def __init__(self, ledger: Ledger, loaded: Container[str]) -> None:
         self._ledger = ledger
         self._loaded = loaded  # obsolete ids too: old annotations still point at them
-        self._given: dict[str, str] = ledger.setting("ids", {})
         self._ranges: dict[str, dict] = ledger.setting("ranges", {})
-        # The next number to try, for each stem such as "CL:" or "CL:NEW".
-        self._next: dict[str, int] = ledger.setting("next_numbers", {})
 
-    def term_id(self, item: str, ontology: str) -> str:
-        held = self._given.get(item)
-        if held is None or (PROVISIONAL in held and ontology in self._ranges):
-            self._given[item] = self._mint(ontology)
-        return self._given[item]
+    def term_id(self, item: str, prefix: str) -> str:
+        held = self._ledger.id_given_to(item)
+        if held and held not in self._loaded and not self._is_outdated(held, prefix):
+            return held
+        provisional = {"stem": prefix + PROVISIONAL, "digits": 7, "first": 1, "last": 10**7 - 1}
+        allowed = self._ranges.get(prefix, provisional)
+        counter = f"next {allowed['stem']}"
+        for number in range(self._ledger.setting(counter, allowed["first"]), allowed["last"] + 1):
+            curie = f"{allowed['stem']}{number:0{allowed['digits']}d}"
+            if curie not in self._loaded and self._ledger.give_id(item, curie):
+                self._ledger.set(counter, number + 1)
+                return curie
+        raise OntogrowError(
+            f"No {prefix} id is free from {allowed['first']} to {allowed['last']}. "
+            "Ask the ontology's editors for a new range, and set it with `review ids`."
+        )
 
-    def set_range(self, ontology: str, first: int, last: int, *, stem: str, digits: int) -> None:
-        """Set an ontology's range, and move its provisional ids into it."""
-        self._ranges[ontology] = {"first": first, "last": last, "stem": stem, "digits": digits}
-        self._next[stem] = first
+    def set_range(self, stem: str, numbers: range, *, digits: int, keep: Container[str]) -> None:
+        """Set a prefix's range, and move into it the provisional ids of all items but `keep`."""
+        prefix, first, last = stem.partition(":")[0], numbers[0], numbers[-1]
+        self._ranges[prefix] = {"stem": stem, "digits": digits, "first": first, "last": last}
+        self._ledger.set("ranges", self._ranges)
+        self._ledger.set(f"next {stem}", first)
         new_ids = {
-            decision["term"]: self.term_id(item, ontology)
-            for item, decision in self._ledger.standing().items()
-            if decision["ontology"] == ontology
-            and decision["kind"] == "term"
-            and PROVISIONAL in (decision["term"] or "")
-            and decision["term"] not in self._loaded
+            decision["term"]: self.term_id(decision["id"], prefix)
+            for decision in self._ledger.not_undone()
+            if decision["kind"] == "term"
+            and decision["id"] not in keep
+            and self._is_outdated(decision["term"] or "", prefix)
         }
         self._ledger.rename_terms(new_ids)
 
-    def save(self) -> None:
-        self._ledger.set("ids", self._given)
-        self._ledger.set("ranges", self._ranges)
-        self._ledger.set("next_numbers", self._next)
-
-    def _mint(self, ontology: str) -> str:
-        allowed = self._ranges.get(ontology, {"stem": ontology + PROVISIONAL, "digits": 7})
-        stem, given = allowed["stem"], set(self._given.values())
-        for number in count(self._next.get(stem, 1)):
-            if number > allowed.get("last", number):
-                break
-            curie = f"{stem}{number:0{allowed['digits']}d}"
-            if curie not in given and curie not in self._loaded:
-                self._next[stem] = number + 1
-                return curie
-        raise OntogrowError(
-            f"No {ontology} id is free from {allowed['first']} to {allowed['last']}. "
-            "Ask the ontology's editors for a new range, and set it with `review ids`."
-        )
+    def _is_outdated(self, term: str, prefix: str) -> bool:
+        return term.startswith(prefix + PROVISIONAL) and prefix in self._ranges

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from kb.decisions.store import DecisionStore
+from kb.decisions.store import Decision, DecisionStore
 from kb.folder import Snapshot
 from kb.names import name_keys
 from kb.progress import log
@@ -31,7 +31,7 @@ def against_release(snapshot: Snapshot, decisions: pl.DataFrame | None = None) -
     if changes.is_empty():
         return decisions
     keys = name_keys(changes["name"])
-    changes = changes.with_columns(key=keys)
+    changes = changes.with_columns(key=keys)  # the edited name is the one to look for
     names = snapshot.scan(NAMES).filter(pl.col("key").is_in(keys.implode())).collect()
     adopted = _adopted_terms(snapshot, changes, names)
     new_ids = _replacements(snapshot, _mentioned(changes)) | adopted
@@ -47,6 +47,12 @@ def against_release(snapshot: Snapshot, decisions: pl.DataFrame | None = None) -
         *in_new_ids,
         status=pl.when(pl.col("id").is_in(released)).then(pl.lit("released")).otherwise("status"),
     )
+
+
+def resolved(snapshot: Snapshot, decisions: list[Decision]) -> dict[str, Decision]:
+    """`against_release` for a list of decisions, by item."""
+    rows = against_release(snapshot, pl.DataFrame(decisions, schema=DECISIONS.columns))
+    return {row["id"]: row for row in rows.iter_rows(named=True)}
 
 
 def unreleased(snapshot: Snapshot, *, warn: bool = False) -> pl.DataFrame:

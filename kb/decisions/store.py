@@ -27,12 +27,15 @@ TABLES = (
         number INTEGER PRIMARY KEY, id TEXT NOT NULL, decision TEXT NOT NULL,
         undone_by TEXT, undone_at TEXT)""",
     "CREATE INDEX IF NOT EXISTS decisions_by_id ON decisions (id)",
+    "CREATE TABLE IF NOT EXISTS ids (term TEXT PRIMARY KEY, item TEXT NOT NULL)",
+    "CREATE INDEX IF NOT EXISTS ids_by_item ON ids (item)",
     "CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
 )
 STANDING = """SELECT decision FROM decisions WHERE number IN (
     SELECT max(number) FROM decisions WHERE undone_at IS NULL GROUP BY id) ORDER BY number"""
 HISTORY = """SELECT json_set(decision, '$.undone_by', undone_by, '$.undone_at', undone_at)
     FROM decisions WHERE ?1 IS NULL OR id = ?1 ORDER BY number"""
+NOT_UNDONE = "SELECT decision FROM decisions WHERE undone_at IS NULL"
 SETTING = "SELECT value FROM settings WHERE name = ?"
 
 
@@ -45,9 +48,15 @@ class Ledger:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self.revision: int = self.setting("revision", 0)
+        self.has_renamed = False
 
-    def standing(self) -> dict[str, Decision]:
-        return {decision["id"]: decision for decision in _values(self._connection, STANDING)}
+    def standing(self) -> list[Decision]:
+        return _values(self._connection, STANDING)
+
+    def not_undone(self) -> list[Decision]:
+        """The standing decisions and those that they cover."""
+        return _values(self._connection, f"{NOT_UNDONE} ORDER BY number")
 
     def record(self, decision: Decision) -> Decision:
         row = {name: decision.get(name) for name in DECISIONS.columns} | {"decided_at": now()}
@@ -56,15 +65,28 @@ class Ledger:
         )
         return row
 
-    def undo(self, item: str, reviewer: str) -> None:
+    def undo(self, item: str, reviewer: str) -> Decision | None:
+        """Undo the item's standing decision, and return the one that it covered."""
         self._connection.execute(
             """UPDATE decisions SET undone_by = ?, undone_at = ? WHERE number = (
                 SELECT max(number) FROM decisions WHERE id = ? AND undone_at IS NULL)""",
             (reviewer, now(), item),
         )
+        covered = _values(self._connection, f"{NOT_UNDONE} AND id = ? ORDER BY number", item)
+        return covered[-1] if covered else None
+
+    def id_given_to(self, item: str) -> str | None:
+        query = "SELECT term FROM ids WHERE item = ? ORDER BY rowid DESC"
+        return next((term for (term,) in self._connection.execute(query, (item,))), None)
+
+    def give_id(self, item: str, term: str) -> bool:
+        """Claim a term id for an item; False if it was ever given before."""
+        query = "INSERT OR IGNORE INTO ids VALUES (?, ?)"
+        return bool(self._connection.execute(query, (term, item)).rowcount)
 
     def rename_terms(self, new_ids: dict[str, str]) -> None:
         """Change term ids in covered decisions too, since an undo may bring those back."""
+        self.has_renamed = True
         rows = self._connection.execute("SELECT number, decision FROM decisions").fetchall()
         for number, text in rows:
             decision = json.loads(text)
@@ -89,9 +111,13 @@ class DecisionStore:
     def __init__(self, root: Path) -> None:
         self.path = root.absolute() / FILE
 
+    def decisions(self) -> list[Decision]:
+        """The decision that holds for each item, oldest first."""
+        return self._read(STANDING)
+
     def standing(self) -> pl.DataFrame:
-        """The decision that holds for each item, oldest first, as DECISIONS."""
-        return pl.DataFrame(self._read(STANDING), schema=DECISIONS.columns)
+        """The same decisions as a DECISIONS table."""
+        return pl.DataFrame(self.decisions(), schema=DECISIONS.columns)
 
     def history(self, item: str | None = None) -> pl.DataFrame:
         """Every decision ever made, oldest first, with who undid it and when."""
@@ -117,7 +143,8 @@ class DecisionStore:
             ledger = Ledger(connection)
             yield ledger
             if connection.total_changes:
-                ledger.set("revision", ledger.setting("revision", 0) + 1)
+                ledger.revision += 1
+                ledger.set("revision", ledger.revision)
 
     def copy_to(self, root: Path) -> None:
         """Copy a consistent state into another folder, in place of the decisions there."""

@@ -14,6 +14,7 @@ DECISIONS = Table(
         "ontology": pl.String,
         "name": pl.String,
         "key": pl.String,  # of the name as it was suggested
+        "name_key": pl.String,  # of `name`
         "term": pl.String,  # the new term's id, the term that gains something, or a fact's category
         "relation": pl.String,  # is_a, part_of, synonym, or another relation's id
         "parents": STRINGS,  # what `term` is linked to by `relation`
