@@ -1,6 +1,8 @@
 """A document as a reader returns it, and the tables of one parsed shard."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -27,6 +29,12 @@ class Document:
     # A parse that came with the document: sentence, start, end, tag, head, relation.
     parse: pl.DataFrame | None = None
 
+    @cached_property
+    def digest(self) -> str:
+        """The same for two documents that differ only in their ids and white space."""
+        content = f"{self.title} {self.text}".encode(errors="replace")
+        return sha256(content.translate(None, b" \t\r\n")).hexdigest()[:32]
+
 
 # Every stored document, across shards.
 DOCUMENTS = Table(
@@ -46,6 +54,7 @@ SENTENCES = Table(
     "sentences",
     {
         "document": pl.UInt32,
+        "start": pl.UInt32,  # in code points within the document's text, or within its title
         "text": pl.String,  # verbatim
         "kind": pl.String,  # title, or the kind of its block
         "section": pl.String,

@@ -1,0 +1,74 @@
+"""Base noun phrases: a letter for each token's role, and a regular expression over the letters."""
+
+import numpy as np
+import polars as pl
+
+from loaders.text.tagger import Classes, among
+from loaders.text.words import Mask, Words, after, before, openings, spaced
+
+# N noun, J adjective or participle, 9 a number that names ("type 2"), - a link between two words
+NOUN_PHRASE = r"(?:[JN]9?-?)*N9?"
+
+# Adjectives that count or point, and so are no part of a name.
+QUANTIFIERS = (
+    "such other many several few fewer more most less least much same various numerous own "
+    "certain former latter respective aforementioned following only further additional"
+)
+UNITS = (
+    "% mg g kg ng µg μg ug ml µl μl l dl mm cm µm μm nm mmol mol kda kb bp h hr hrs min s ms sec "
+    "hour hours minute minutes day days week weeks month months year years times x mmhg cc"
+)
+# Words after which a number is part of a name, whatever follows.
+NUMBERED = "type stage grade class group phase factor chromosome trisomy complex subtype"
+LATIN_ADVERBS = "vitro vivo situ utero silico novo al. et etc. e.g. i.e. vs. vs versus via per"
+
+
+def find_phrases(tokens: pl.DataFrame, words: Words, classes: Classes) -> pl.DataFrame:
+    """The phrases table: `sentence`, and the rows of the `first` and `last` token."""
+    opens = openings(tokens["sentence"])
+    places = np.arange(tokens.height) + opens.cumsum()
+    letters = np.full(places.max(initial=0) + 1, ord(" "), np.uint8)
+    letters[places] = _roles(words, classes, spaced(tokens))
+
+    runs = pl.Series([letters.tobytes().decode()]).str.extract_all(f"{NOUN_PHRASE}| +|.").explode()
+    lengths = runs.str.len_bytes().to_numpy().astype(np.int64)
+    is_phrase = runs.str.contains("N", literal=True).to_numpy()
+    last = np.searchsorted(places, lengths.cumsum()[is_phrase] - 1)
+    first = last - lengths[is_phrase] + 1
+    phrases = {"sentence": tokens["sentence"].gather(first), "first": first, "last": last}
+    return pl.DataFrame(phrases).cast(pl.UInt32)
+
+
+def _roles(words: Words, classes: Classes, gap: Mask) -> np.ndarray:
+    is_word = words.are(r".*\p{L}.*") & ~words.among(f"{QUANTIFIERS} {LATIN_ADVERBS}")
+    is_word &= ~words.are(r"(?:https?://|www\.).*")
+    is_word &= ~words.are("[Ii]n|[Ee]x|[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|[Yy]our?|[Mm]y|me|[Nn]one")
+    unit = words.among(UNITS)
+    number = words.are(r"\d[\d.,/-]*")
+    is_word &= ~(unit & before(number))
+    noun = is_word & among(classes, "NOUN PROPN X")
+    adjective = is_word & among(classes, "ADJ PARTICIPLE")
+    lower_case, capital = words.are(r"\p{Ll}{3,}"), words.are(r"\p{Lu}")
+
+    # Latin puts the adjective last: "lupus erythematosus", "retinitis pigmentosa".
+    noun |= adjective & before(noun) & words.are(r"(?i)\p{L}{3,}(?:[^o]us|a|is|um|ans|ens|ae)")
+    # "hepatitis A" and "complex I" hold no article or pronoun.
+    noun |= before(noun) & words.are("[AI]|[IVX]{2,4}[ABab]?")
+    genus_stop = words.are(r"\.") & before(capital) & after(lower_case)
+    noun |= after(genus_stop) | before(genus_stop)
+    in_situ = words.among("situ") & before(noun, 2) & ~after(noun | adjective)
+    noun |= in_situ
+
+    is_plural = words.are(r".*\p{Ll}[\p{Ll}&&[^isu]]s|(?i:mice|men|women|children)")
+    is_code = words.are(r"\d{1,3}[A-Za-z]?") & before(noun & ~is_plural)
+    is_code &= ~after(unit | is_plural | words.are("[-–±/]")) | before(words.among(NUMBERED))
+
+    # "Crohn's disease" is a name, and "the patient's disease" is not.
+    possessive = ~gap & (words.are("['’][sS]") | words.are("['’]") & before(words.are(".*[sSxz]")))
+    eponym = words.are(r"\p{Lu}.*") & ~words.among("patient child today author")
+    noun |= after(possessive) & eponym & is_word & ~among(classes, "PRON")
+    joins = words.are("[/–]") & ~gap & ~after(gap)
+    link = possessive & before(eponym) | joins | genus_stop | after(in_situ)
+
+    roles = [link, is_code, noun, adjective]
+    return np.select(roles, [np.uint8(ord(letter)) for letter in "-9NJ"], np.uint8(ord(" ")))

@@ -1,0 +1,55 @@
+"""Cutting text into tokens, so that a name such as "IL-2", "CD4+" or "Su(H)" is one token."""
+
+import polars as pl
+
+from loaders.text.words import SOFT_HYPHEN, Words
+
+ABBREVIATIONS = (
+    "al approx ca cf Co Corp Dr Drs Eq eq etc Fig fig Figs figs Inc Jr Ltd Mr Mrs Ms Prof Ref ref "
+    "refs resp sp spp ssp St subsp Suppl var viz vol vs Vs"
+)
+# Not \w, which holds no superscripts or subscripts.
+LETTER = rf"[\p{{L}}\p{{N}}\p{{M}}_{SOFT_HYPHEN}]"
+HYPHEN = "[-‐‑]"
+PART = "|".join(
+    [
+        # poly(A) and l(2)gl, but not gene(s)
+        rf"{LETTER}{{1,4}}\((?:[\w+&&[^s]]|[\w+,;-]{{2,12}})\){LETTER}*",
+        r"[ODLd]['’]\p{L}{3,}|\p{L}+n['’]t",  # O'Brien, don't
+        # 1,25 and Nav1.5, C57BL/6, 5'-UTR and 2',3'-cyclic, Ca2+
+        rf"(?:{LETTER}*\d(?:[.,]|['’′]+,)\d|{LETTER}+/\d|{LETTER})+(?:['’′]+{HYPHEN}{LETTER}+|′)?"
+        rf"(?:[+⁺]{LETTER}*)*",
+    ]
+)
+TOKEN = "|".join(
+    [
+        r"(?:https?://|www\.)[^\s<>()\[\]]*[\w/]",
+        rf"(?:{'|'.join(ABBREVIATIONS.split())})\.|(?:\p{{L}}\.){{2,}}",
+        r"['’][sS](?-u:\b)",
+        rf"(?:{PART})(?:{HYPHEN}(?:{PART}))*",
+        r"\S",
+    ]
+)
+
+
+def cut(texts: pl.Series) -> pl.DataFrame:
+    """Tokens as `text` (its row), `start`, `end`, `word`, and `piece`: the word with the white
+    space before it.
+    """
+    pieces = texts.str.extract_all(rf"\s*(?:{TOKEN})").to_frame("piece").with_row_index("text")
+    pieces = pieces.explode("piece").drop_nulls()
+    length = pl.col("piece").str.len_chars()
+    opens_text = pl.col("text").ne_missing(pl.col("text").shift())
+    end = length.cum_sum() - pl.when(opens_text).then(length.cum_sum() - length).forward_fill()
+    pieces = pieces.with_columns(end=end, word=pl.col("piece").str.strip_chars_start())
+    return pieces.with_columns(start=pl.col("end") - pl.col("word").str.len_chars())
+
+
+def tokenise(texts: pl.Series) -> pl.DataFrame:
+    """Tokens as `sentence` (the row of `texts`), `start` and `end` in code points, `word`, `key`.
+
+    >>> tokenise(pl.Series(["Crohn's CD4+ T-cells (e.g. 1.5%)"]))["word"].to_list()
+    ['Crohn', "'s", 'CD4+', 'T-cells', '(', 'e.g.', '1.5', '%', ')']
+    """
+    tokens = cut(texts).select(pl.col("text").alias("sentence"), "start", "end", "word")
+    return tokens.with_columns(key=Words(tokens["word"]).keys())
