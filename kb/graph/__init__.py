@@ -1,12 +1,7 @@
-"""The Cypher graph, drawn from the stored tables."""
+"""The Cypher graph, drawn from the stored tables and the decisions, embedded or in Neo4j."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from kb.graph.reader import GraphReader
+from kb.graph.store import Answer, QueryError
+from kb.graph.upkeep import updating_graph
 
-from kb.folder import Change
-
-
-@contextmanager
-def updating_graph(change: Change, *, neo4j: str | None) -> Iterator[None]:
-    """Bring the graph up to date with whatever the block puts into `change`."""
-    yield
+__all__ = ["Answer", "GraphReader", "QueryError", "updating_graph"]

@@ -101,6 +101,12 @@ def discard(change: Change, name: str) -> None:
     change.put(ONTOLOGIES, listed.filter(pl.col("id") != name))
 
 
+def known_prefixes(stored: Snapshot) -> dict[str, str]:
+    """The prefixes in use, which the next ontology must share."""
+    listed = stored.table(ONTOLOGIES)["prefixes"]
+    return {prefix: iri for prefixes in listed for prefix, iri in json.loads(prefixes).items()}
+
+
 def merge(change: Change) -> None:
     """Rebuild the merged tables from all the ontologies that are kept."""
     ontologies = change.table(ONTOLOGIES)["id"]

@@ -45,10 +45,9 @@ class Ontologies(Base):
     def _load(
         self, sources: tuple[Source, ...], categories: int | None, min_descendants: int | None
     ) -> pl.DataFrame:
+        from kb.merging.sources import known_prefixes, merge, store
         from loaders.downloads import locate
         from loaders.ontologies import read_ontology
-
-        from kb.merging.sources import merge, store
 
         sizes = {"per_ontology": categories, "min_descendants": min_descendants}
         sizes = {name: size for name, size in sizes.items() if size is not None}
@@ -61,7 +60,7 @@ class Ontologies(Base):
         with self._changing("load", {"sources": sources, **sizes}) as change:
             for source in track(sources, "Reading ontologies"):
                 path = locate(str(source), self.folder.root / "downloads")
-                ontology = read_ontology(path)
+                ontology = read_ontology(path, prefixes=known_prefixes(change))
                 for warning in ontology.warnings:
                     log.warning("%s: %s", source, warning)
                 address = str(path.absolute() if Path(source) == path else source)
