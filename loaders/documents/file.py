@@ -1,24 +1,25 @@
-"""An open file, as each format's reader gets it."""
+"""A file as each format's reader gets it."""
 
-import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from kb.errors import InputError
-from loaders.files import decode
+from loaders.files import decode, open_bytes, open_lines
 
-# For whatever is held in memory in one piece: a line, or a file that cannot be streamed.
-MAX_PIECE_BYTES = 256 * 2**20
-CHUNK_BYTES = 2**20
+# For files that cannot be streamed: plain text, HTML, PDF and indented JSON.
+MAX_WHOLE_BYTES = 256 * 2**20
+MAX_FAULTS = 1000
+START_BYTES = 2**15
 
 
 class WrongKindError(InputError):
-    """A file that holds no documents, such as a picture or an ontology."""
+    """A file of a kind that holds no documents, such as a picture or an ontology."""
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns of a table, or keys of a JSON record, that the user has named."""
+    """The columns of a table, or keys of a JSON object, that the user has named."""
 
     text: Sequence[str] = ()
     id: str | None = None
@@ -26,19 +27,31 @@ class Columns:
 
 @dataclass(frozen=True)
 class File:
-    # Its path. Also the id of a document that is the whole file and has no id of its own.
-    name: str
-    stream: io.BufferedReader
-    columns: Columns
+    name: str  # for messages, and the id of a document that has none of its own
+    path: Path  # for a member of an archive, a scratch copy
+    columns: Columns = field(default_factory=Columns)
+    faults: list[InputError] = field(default_factory=list)
 
     def numbered(self, number: int) -> str:
         """An id for one of several documents in this file."""
         return f"{self.name}#{number}"
 
+    def skip(self, cause: str, place: str) -> None:
+        """Note a bad record, so that the good ones around it can still be read."""
+        self.faults.append(InputError(self.name, cause, place))
+        if len(self.faults) > MAX_FAULTS:
+            raise InputError(self.name, f"over {MAX_FAULTS:,} records are faulty: {cause}", place)
+
+    def start(self) -> str:
+        """The ASCII letters of the file's first lines, which are enough to tell its format."""
+        with open_bytes(self.path) as stream:
+            return stream.read(START_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+
     def content(self) -> bytes:
-        data = self.stream.read(MAX_PIECE_BYTES + 1)
-        if len(data) > MAX_PIECE_BYTES:
-            raise InputError(self.name, f"it is over {MAX_PIECE_BYTES >> 20} MB. Split it.")
+        with open_bytes(self.path) as stream:
+            data = stream.read(MAX_WHOLE_BYTES + 1)
+        if len(data) > MAX_WHOLE_BYTES:
+            raise InputError(self.name, f"it is over {MAX_WHOLE_BYTES >> 20} MB. Split it.")
         return data
 
     def text(self) -> str:
@@ -46,17 +59,7 @@ class File:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line without its ending, numbered from 1."""
-        number = 0
-        for chunk in self._chunks():
-            for line in io.StringIO(decode(chunk, self.name), newline=None):
-                number += 1
-                yield number, line.removesuffix("\n")
-
-    def _chunks(self) -> Iterator[bytes]:
-        if b"\0" in self.stream.peek()[:4]:
-            yield self.content()  # UTF-16 cannot be cut at a line feed's byte
-        while chunk := self.stream.read(CHUNK_BYTES):
-            rest = self.stream.readline(MAX_PIECE_BYTES)
-            if len(rest) == MAX_PIECE_BYTES:
-                raise InputError(self.name, f"a line is over {MAX_PIECE_BYTES >> 20} MB long")
-            yield chunk + rest
+        with open_lines(self.path) as lines:
+            for number, line in enumerate(lines, 1):
+                # Files that were joined keep their byte-order marks.
+                yield number, line.rstrip("\r\n").removeprefix("\ufeff")
