@@ -47,8 +47,8 @@ class Clauses:
         return pl.concat(self._by_tag.get((tag,), none) for tag in tags)
 
 
-def read_obo(text: str, source: str | Path) -> Statements:
-    lines = split_lines(text, source)
+def read_obo(data: bytes, source: str | Path) -> Statements:
+    lines = split_lines(data, source)
     header: dict[str, list[str]] = {}
     for tag, entry in lines.filter(stanza=0).select("tag", _plain()).drop_nulls().iter_rows():
         header.setdefault(tag, []).append(entry)
@@ -72,7 +72,7 @@ def read_obo(text: str, source: str | Path) -> Statements:
         "skipped a link without a target": links.filter(pl.col("object").is_null()),
     }
     links = links.drop_nulls()
-    if not text.endswith(("\n", "\r")):
+    if not data.endswith(b"\n"):
         _refuse_if_cut(lines, list(problems.values()), terms, links, source)
 
     name = header.get("ontology", [""])[0]
@@ -99,17 +99,15 @@ def read_obo(text: str, source: str | Path) -> Statements:
     )
 
 
-def split_lines(text: str, source: str | Path) -> pl.DataFrame:
+def split_lines(data: bytes, source: str | Path) -> pl.DataFrame:
     """Each line that says something: its number, its stanza's number and kind, tag and value."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
     content = pl.col("content")
-    lines = pl.Series("content", [text]).str.split("\n").explode().to_frame()
+    lines = pl.Series("content", [data]).cast(pl.String).str.split("\n").explode().to_frame()
     lines = lines.with_row_index("line", offset=1)
     if (long := lines.filter(content.str.len_bytes() > MAX_LINE_BYTES)).height:
         cause = f"the line is longer than {MAX_LINE_BYTES // 2**20} MB"
         raise InputError(source, cause, f"line {long['line'][0]}")
-    if "\\\n" in text:
+    if lines["content"].str.ends_with("\\").any():
         lines = _join_continued(lines)
     parts = content.str.splitn(":", 2)
     return (
@@ -211,7 +209,13 @@ def _links(terms: Clauses, typedefs: Clauses) -> pl.DataFrame:
     def link(rows: pl.DataFrame, relation: pl.Expr, target: str) -> pl.DataFrame:
         # With a gci_relation, the clause holds only in some context, such as one species.
         always = rows.filter(~value.str.contains("gci_relation", literal=True))
-        return always.select("subject", "line", relation=relation, object=_id(target))
+        return always.select(
+            "subject",
+            "line",
+            relation=relation,
+            object=_id(target),
+            defining=pl.col("tag") == "intersection_of",
+        )
 
     # A relation with a short name takes the id in its xref, as it does in OWL.
     xrefs = typedefs("xref").select("subject", id=_id(FIRST_ID))
@@ -220,13 +224,15 @@ def _links(terms: Clauses, typedefs: Clauses) -> pl.DataFrame:
     xrefs = xrefs.sort(~preferred, maintain_order=True).unique("subject", keep="first")
     xrefs = xrefs.filter(pl.col("subject") != "part_of")
     notes = typedefs("is_metadata_tag").filter(value.str.starts_with("true"))["subject"]
-    relationships = terms("relationship").filter(~_id(FIRST_ID).is_in(notes.implode()))
+    differentiae = terms("intersection_of").filter(_id(SECOND_ID).is_not_null())
+    relationships = pl.concat([terms("relationship"), differentiae])
+    relationships = relationships.filter(~_id(FIRST_ID).is_in(notes.implode()))
     genera = terms("intersection_of").filter(_id(SECOND_ID).is_null())
     return pl.concat(
         [
             link(terms("is_a", "alt_id", "replaced_by"), pl.col("tag"), FIRST_ID),
             link(relationships, _id(FIRST_ID).replace(xrefs["subject"], xrefs["id"]), SECOND_ID),
-            link(genera, pl.lit("genus"), FIRST_ID),
+            link(genera, pl.lit("is_a"), FIRST_ID),
         ]
     )
 

@@ -12,8 +12,8 @@ from kb.schema.ontology import OWN_EDGES, OWN_NAMES, OWN_TERMS, Ontology
 SCOPES = ("exact", "narrow", "broad", "related")
 # field: term (a bare declaration), label, one of SCOPES, definition, namespace, rank, xref, obsolete
 VALUES = {"subject": pl.String, "field": pl.String, "value": pl.String}
-# Besides the relations of an edge: alt_id, and genus for the named part of a logical definition.
-LINKS = OWN_EDGES.columns
+# `relation` may also be alt_id. A `defining` link is part of a logical definition.
+LINKS = OWN_EDGES.columns | {"defining": pl.Boolean}
 PART_OF = (
     r"(?i)^BFO:0000050$|(^|[:#/])(UNDEFINED_|is_?|Anatomic_Structure_Is_Physical_)?part[_ ]?of$"
 )
@@ -59,7 +59,7 @@ def assemble(files: list[Statements], prefixes: Prefixes, *, fallback_id: str) -
     named = _field(values, "label").join(_field(values, "obsolete"), on="id", how="anti")
     aliases = (
         links.filter(relation="alt_id")
-        .select(subject="object", relation=pl.lit("replaced_by"), object="subject")
+        .select(subject="object", relation=pl.lit("replaced_by"), object="subject", defining=False)
         .join(named, left_on="subject", right_on="id", how="anti")
     )
     edges = _edges(pl.concat([links.filter(pl.col("relation") != "alt_id"), aliases]))
@@ -83,7 +83,7 @@ def assemble(files: list[Statements], prefixes: Prefixes, *, fallback_id: str) -
         names=OWN_NAMES.conform(_names(values, terms)),
         edges=edges,
         prefixes=own_prefixes,
-        warnings=[warning for file in files for warning in file.warnings],
+        warnings=list(dict.fromkeys(main.warnings)),
     )
 
 
@@ -99,7 +99,7 @@ def _with_curies(file: Statements, prefixes: Prefixes) -> tuple[pl.DataFrame, pl
     )
     return (
         values.with_columns(subject=ids.head(values.height)),
-        pl.DataFrame({"subject": subjects, "relation": relations, "object": objects}),
+        links.with_columns(subject=subjects, relation=relations, object=objects),
     )
 
 
@@ -109,13 +109,12 @@ def _field(values: pl.DataFrame, name: str) -> pl.DataFrame:
 
 def _edges(links: pl.DataFrame) -> pl.DataFrame:
     relation = pl.col("relation")
-    # A logical definition names a parent too. It matters where no reasoner has added the others.
-    genera = links.filter(relation="genus").join(
-        links.filter(relation="is_a"), on="subject", how="anti"
-    )
+    # A logical definition implies edges too. They matter where no reasoner has written them out.
+    placed = links.filter(relation="is_a", defining=False)["subject"]
     kinds = links["relation"].unique()
     return (
-        pl.concat([links.filter(relation != "genus"), genera.with_columns(relation=pl.lit("is_a"))])
+        links.filter(~pl.col("defining") | ~pl.col("subject").is_in(placed.implode()))
+        .drop("defining")
         .with_columns(relation.replace(kinds.filter(kinds.str.contains(PART_OF)), "part_of"))
         .filter(
             pl.col("object") != "owl:Thing",
