@@ -36,8 +36,12 @@ def cut(texts: pl.Series) -> pl.DataFrame:
     """Tokens as `text` (its row), `start`, `end`, `word`, and `piece`: the word with the white
     space before it.
     """
-    pieces = texts.str.extract_all(rf"\s*(?:{TOKEN})").to_frame("piece").with_row_index("text")
-    pieces = pieces.explode("piece").drop_nulls()
+    runs = texts.str.extract_all(r"\s*\S+").to_frame("piece").with_row_index("text")
+    runs = runs.explode("piece").drop_nulls()
+    # The large expression is slow, so it sees each distinct run only once.
+    distinct = Words(runs["piece"])
+    found = distinct.vocabulary.str.extract_all(rf"\s*(?:{TOKEN})").gather(distinct.index)
+    pieces = runs.with_columns(piece=found).explode("piece")
     length = pl.col("piece").str.len_chars()
     opens_text = pl.col("text").ne_missing(pl.col("text").shift())
     end = length.cum_sum() - pl.when(opens_text).then(length.cum_sum() - length).forward_fill()

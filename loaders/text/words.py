@@ -18,9 +18,9 @@ class Words:
     """
 
     def __init__(self, words: pl.Series) -> None:
-        encoded = words.to_arrow().dictionary_encode()
-        self.vocabulary = pl.Series(encoded.dictionary, dtype=pl.String)
-        self.index: Rows = encoded.indices.to_numpy().astype(np.int64)
+        self.vocabulary = words.unique(maintain_order=True)
+        rows = words.cast(pl.Enum(self.vocabulary)).to_physical()
+        self.index: Rows = rows.to_numpy().astype(np.int64)
 
     def are(self, pattern: str) -> Mask:
         """Which words match a regular expression from end to end."""

@@ -1,0 +1,142 @@
+"""Candidate names: the noun phrases of the corpus, and the parts of them that could be names."""
+
+from functools import partial
+
+import polars as pl
+
+from kb.corpus import Corpus, Shard
+
+LONGEST_NAME = 8  # tokens
+# Past this many distinct names, about 1 GB, counting forgets the rarer half.
+MAX_COUNTED = 8_000_000
+COUNT_COLUMNS = {
+    "key": pl.String,
+    "text": pl.String,  # a common spelling
+    "mentions": pl.UInt32,
+    "whole": pl.UInt32,  # the mentions that are a whole phrase
+    "documents": pl.UInt32,
+}
+
+
+def occurrences(shard: Shard, *, linked: bool = False, text: bool = True) -> pl.DataFrame:
+    """Every span that could be a name, in reading order.
+
+    "advanced breast cancer" gives itself, "advanced breast", "breast", "breast cancer" and
+    "cancer". With `linked`, a span that ends its phrase also runs on over "of (the)" and the next
+    phrase: "carcinoma of the lung".
+
+    The columns are `sentence`, `phrase`, `first` and `last` (rows of the shard's tables); `key`;
+    `whole`, `opens` and `closes` (whether the span is, starts or ends its phrase); `linked`; and,
+    unless turned off, `text` (as written, with single spaces).
+    """
+    tokens, first, last = shard.tokens, pl.col("first"), pl.col("last")
+    phrases = shard.phrases.with_row_index("phrase")
+    may_start, may_end = _name_edges(tokens)
+
+    spans = phrases.with_columns(opening=first, closing=last)
+    spans = spans.with_columns(first=pl.int_ranges(first, last + 1, dtype=pl.UInt32))
+    spans = spans.explode("first").with_columns(opens=first == pl.col("opening"))
+    spans = spans.filter(pl.col("opens") | may_start.gather(spans["first"]))
+    farthest = pl.min_horizontal(last + 1, first + LONGEST_NAME)
+    spans = spans.with_columns(last=pl.int_ranges(first, farthest, dtype=pl.UInt32))
+    spans = spans.explode("last").with_columns(closes=last == pl.col("closing"), linked=False)
+    spans = spans.filter(pl.col("closes") | may_end.gather(spans["last"]))
+    if linked:
+        longer = spans.filter("closes").join(_of_links(tokens, phrases), on="phrase")
+        longer = longer.with_columns(last="far_end", linked=True).drop("far_end")
+        spans = pl.concat([spans, longer.filter(last - first < LONGEST_NAME)]).sort(first, last)
+
+    spans = spans.select(
+        "sentence",
+        "phrase",
+        first,
+        last,
+        "opens",
+        "closes",
+        "linked",
+        whole=pl.col("opens") & pl.col("closes"),
+        key=span_keys(tokens["key"], spans["first"], spans["last"]),
+    )
+    return spans.with_columns(text=span_texts(shard, spans)) if text else spans
+
+
+def span_keys(keys: pl.Series, first: pl.Series, last: pl.Series) -> pl.Series:
+    """The name keys of spans of tokens, given each token's key."""
+    words = keys.replace("", None)
+    spans = pl.DataFrame({"first": first, "size": last - first + 1}).with_row_index("span")
+    parts = [pl.DataFrame(schema={"span": pl.UInt32, "key": pl.String})]
+    # Spans of one size are joined column by column, which is several times faster than by row.
+    for (size,), part in spans.group_by("size"):
+        columns = [words.gather(part["first"] + offset) for offset in range(size)]
+        parts.append(
+            part.select("span", key=pl.concat_str(columns, separator=" ", ignore_nulls=True))
+        )
+    return pl.concat(parts).sort("span")["key"]
+
+
+def span_texts(shard: Shard, spans: pl.DataFrame) -> pl.Series:
+    """The text of spans (`sentence`, `first`, `last`) as written, but with single spaces."""
+    start = shard.tokens["start"].gather(spans["first"])
+    end = shard.tokens["end"].gather(spans["last"])
+    sentences = shard.sentences["text"].gather(spans["sentence"])
+    return sentences.str.slice(start, end - start).str.replace_all(r"\s\s+|[^\S ]", " ")
+
+
+def _name_edges(tokens: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+    """The tokens where a name may start and end, inside a phrase."""
+    is_word, tag, word = pl.col("key") != "", pl.col("tag"), pl.col("word")
+    # Neither half of "E. coli" is a name, and nor is the "Crohn" of "Crohn's disease".
+    edges = tokens.select(
+        start=is_word & (tag != "NUM") & word.shift().ne_missing("."),
+        end=is_word
+        & tag.is_in(["NOUN", "PROPN", "X", "NUM"])
+        & ~word.shift(-1).is_in([".", "'s", "’s", "'", "’"]).fill_null(False),
+    )
+    return edges["start"], edges["end"]
+
+
+def _of_links(tokens: pl.DataFrame, phrases: pl.DataFrame) -> pl.DataFrame:
+    """The phrases that "of" or "of the" joins to the next, and that one's last token."""
+    last, following = pl.col("last"), pl.col("first").shift(-1)
+    key = pl.lit(tokens["key"]).gather
+    between = following.cast(pl.Int64) - last - 1
+    return phrases.with_columns(far_end=last.shift(-1)).filter(
+        pl.col("sentence") == pl.col("sentence").shift(-1),
+        key(pl.min_horizontal(last + 1, tokens.height - 1)) == "of",
+        (between == 1) | (between == 2) & (key(following - 1) == "the"),
+    )["phrase", "far_end"]
+
+
+def count_phrases(corpus: Corpus, *, linked: bool = False, min_mentions: int = 1) -> pl.DataFrame:
+    """COUNT_COLUMNS for the keys of `occurrences`, the most mentioned first.
+
+    Counts are exact up to MAX_COUNTED distinct keys. Beyond that, rare ones can be too low.
+    """
+    parts = [pl.DataFrame(schema={**COUNT_COLUMNS, "spelled": pl.UInt32})]
+    for counts in corpus.map(partial(count_shard, linked=linked), "Counting phrases"):
+        parts.append(counts)
+        if sum(part.height for part in parts) > 1.5 * MAX_COUNTED:
+            total = _summed(pl.concat(parts))
+            if total.height > MAX_COUNTED:
+                total = total.filter(pl.col("mentions") > pl.col("mentions").median())
+            # Joining to "" copies the strings, which frees the buffers of those that went.
+            parts = [total.with_columns(pl.col("key", "text") + "")]
+    total = _summed(pl.concat(parts)).filter(pl.col("mentions") >= min_mentions)
+    return total.select(*COUNT_COLUMNS).sort("mentions", "key", descending=[True, False])
+
+
+def count_shard(shard: Shard, *, linked: bool = False) -> pl.DataFrame:
+    """COUNT_COLUMNS for one shard, and `spelled`: how often the name was spelled as `text`."""
+    spans = occurrences(shard, linked=linked)
+    document = shard.sentences["document"].gather(spans["sentence"])
+    spans = spans.with_columns(is_new=pl.struct("key", document).is_first_distinct())
+    spellings = spans.group_by("key", "text", maintain_order=True).agg(
+        pl.sum("whole"), mentions=pl.len(), documents=pl.sum("is_new"), spelled=pl.len()
+    )
+    return _summed(spellings).with_columns(pl.col("key", "text") + "")
+
+
+def _summed(counts: pl.DataFrame) -> pl.DataFrame:
+    commonest = pl.col("text").get(pl.col("spelled").arg_max())
+    sums = pl.sum("mentions", "whole", "documents")
+    return counts.group_by("key").agg(commonest, sums, pl.max("spelled"))
