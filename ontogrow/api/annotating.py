@@ -1,7 +1,138 @@
 """Finding terms in documents."""
 
-from ontogrow.api.base import Base
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Literal
+
+import polars as pl
+
+from kb.atomic import replacing
+from kb.errors import InputError, OntogrowError
+from kb.progress import track
+from kb.schema.corpus import Document
+from kb.schema.facts import FACTS
+from kb.schema.ontology import ONTOLOGIES
+from kb.workers import spread
+from ontogrow.api.base import Base, Source
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from kb.annotated_text import Batch
+    from learners.annotator import Index
 
 
 class Annotating(Base):
-    pass
+    def annotate(
+        self,
+        *sources: Source,
+        ontologies: Sequence[str] = (),
+        lexicon: bool = False,
+        longest: bool = True,
+        **reading: Any,
+    ) -> "pd.DataFrame":
+        """Find terms in files, folders or the hits of a literature query. Nothing is stored.
+
+        A row has `document`, `field` ("text" or "title"), `start` and `end` in code points within
+        that field, `text`, `term`, `name`, `ontology` and `match`.
+
+        `ontologies` picks some of those loaded, and `lexicon` the names that `learn` found, each
+        with its category as the `term`. With neither, all ontologies are used, or the lexicon if
+        there are none. `longest=False` also keeps the mentions that overlap a longer one.
+        `reading` takes the options of `read` that choose columns and limit queries.
+        """
+        documents = self._to_annotate(sources, **reading)
+        return _as_frame(self._annotated(documents, ontologies, lexicon, longest))
+
+    def annotate_text(
+        self,
+        texts: str | Iterable[str],
+        *,
+        ontologies: Sequence[str] = (),
+        lexicon: bool = False,
+        longest: bool = True,
+    ) -> "pd.DataFrame":
+        """`annotate` for a string, or for many. `document` is a text's position, from 0.
+
+        A missing value, as in a column of a data frame, counts as an empty text.
+        """
+        documents = (
+            Document(str(position), "", text if isinstance(text, str) else "")
+            for position, text in enumerate([texts] if isinstance(texts, str) else texts)
+        )
+        found = _as_frame(self._annotated(documents, ontologies, lexicon, longest))
+        return found.drop(columns="field").astype({"document": "int64"})
+
+    def write_annotations(
+        self,
+        file: Source | IO[bytes],
+        *sources: Source,
+        format: Literal["jsonl", "tsv", "bioc", "pubtator"] = "jsonl",
+        ontologies: Sequence[str] = (),
+        lexicon: bool = False,
+        longest: bool = True,
+        **reading: Any,
+    ) -> None:
+        """`annotate` into a file, a few documents at a time, so a corpus of any size will do."""
+        from kb.annotated_text import WRITERS
+
+        if format not in WRITERS:
+            raise OntogrowError(f"Annotations are written as {', '.join(WRITERS)}, not {format}.")
+        documents = self._to_annotate(sources, **reading)
+        batches = self._annotated(documents, ontologies, lexicon, longest)
+        if isinstance(file, str | os.PathLike):
+            with replacing(Path(file)) as draft, draft.open("wb") as stream:
+                WRITERS[format](batches, stream)
+        else:
+            WRITERS[format](batches, file)
+
+    def _to_annotate(self, sources: Iterable[Source], **reading: Any) -> Iterator[Document]:
+        from loaders.documents import read_documents
+
+        return read_documents(sources, cache=self.folder.root / "cache" / "fetched", **reading)
+
+    def _annotated(
+        self, documents: Iterable[Document], ontologies: Sequence[str], lexicon: bool, longest: bool
+    ) -> Iterator["Batch"]:
+        from loaders.text.batches import in_batches
+        from ontogrow.api.name_index import stored_index
+
+        wanted = self._vocabularies(ontologies, lexicon)
+        work = partial(_annotate, stored_index(self._stored()), wanted, longest)
+        return iter(track(spread(work, in_batches(documents), self.scheduler), "Annotating"))
+
+    def _vocabularies(self, ontologies: Sequence[str], lexicon: bool) -> pl.Expr:
+        """The test for the mentions that were asked for."""
+        from ontogrow.api.name_index import LEXICON
+
+        snapshot = self._stored()
+        loaded = {name.lower(): name for name in snapshot.table(ONTOLOGIES)["id"]}
+        has_lexicon = not snapshot.scan(FACTS).head(1).collect().is_empty()
+        if not loaded and not has_lexicon:
+            raise InputError(snapshot.root, "there are no names to find. Run `load` or `learn`.")
+        if lexicon and not has_lexicon:
+            raise InputError(snapshot.root, "there is no lexicon yet. Run `learn`.")
+        names = [ontologies] if isinstance(ontologies, str) else ontologies
+        for name in names:
+            if name.lower() not in loaded:
+                choices = ", ".join(loaded.values()) or "none"
+                raise OntogrowError(f"No ontology {name} is loaded. Loaded: {choices}.")
+        if loaded and not names and not lexicon:
+            return pl.col("ontology") != LEXICON
+        chosen = [loaded[name.lower()] for name in names]
+        return pl.col("ontology").is_in([*chosen, LEXICON] if lexicon or not loaded else chosen)
+
+
+def _annotate(index: "Index", wanted: pl.Expr, longest: bool, documents: list[Document]) -> "Batch":
+    from learners.annotator import find_in_documents
+
+    return documents, find_in_documents(index, documents, longest=longest).filter(wanted)
+
+
+def _as_frame(batches: Iterable["Batch"]) -> "pd.DataFrame":
+    from kb.annotated_text import MENTIONS
+
+    found = [MENTIONS.empty(), *(MENTIONS.conform(mentions) for _, mentions in batches)]
+    return pl.concat(found).to_pandas()

@@ -1,0 +1,132 @@
+"""Documents with their mentions, in the formats that text-mining tools exchange."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, NamedTuple
+
+import polars as pl
+from lxml import etree
+
+from kb.schema import Table
+from kb.schema.corpus import Document
+from kb.spreadsheets import as_cells
+
+MENTIONS = Table(
+    "mentions",
+    {
+        "document": pl.String,
+        "field": pl.String,  # text or title
+        "start": pl.Int64,  # in code points within the field
+        "end": pl.Int64,
+        "text": pl.String,
+        "term": pl.String,
+        "name": pl.String,
+        "ontology": pl.String,
+        "match": pl.String,
+    },
+)
+
+# Some documents, and their mentions in order, with `row` as the document's place in the list.
+Batch = tuple[list[Document], pl.DataFrame]
+
+# Each becomes one space, so offsets hold.
+LINE_BREAKS = re.compile("[\t-\r\x1c-\x1e\x85\u2028\u2029]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Passages(NamedTuple):
+    """A document as both formats count it: the title, one space, and the body."""
+
+    id: str
+    title: str
+    body: str
+    mentions: list[dict[str, Any]]
+
+
+def holds_its_title(document: Document) -> bool:
+    """Whether the title is the start of the text, as in a document from BioC or PubTator."""
+    size = len(document.title)
+    is_marked = any(block[:2] == (0, size) for block in document.blocks[:1])
+    return is_marked and document.text.startswith(document.title)
+
+
+def _passages(batches: Iterable[Batch]) -> Iterator[Passages]:
+    for documents, mentions in batches:
+        by_row = mentions.partition_by("row", as_dict=True)
+        for row, document in enumerate(documents):
+            found = by_row[row,].to_dicts() if (row,) in by_row else []
+            title, body = document.title, document.text
+            if holds_its_title(document):
+                body = body[len(title) + 1 :]
+            else:
+                for mention in found:
+                    shift = len(title) + 1 if mention["field"] == "text" else 0
+                    mention.update(start=mention["start"] + shift, end=mention["end"] + shift)
+            yield Passages(document.id, title, body, found)
+
+
+def write_json_lines(batches: Iterable[Batch], file: IO[bytes]) -> None:
+    for _, mentions in batches:
+        file.write(MENTIONS.conform(mentions).write_ndjson().encode())
+
+
+def write_tsv(batches: Iterable[Batch], file: IO[bytes]) -> None:
+    file.write(MENTIONS.empty().write_csv(separator="\t").encode())
+    for _, mentions in batches:
+        cells = as_cells(MENTIONS.conform(mentions))
+        file.write(cells.write_csv(separator="\t", include_header=False).encode())
+
+
+def write_pubtator(batches: Iterable[Batch], file: IO[bytes]) -> None:
+    for document in _passages(batches):
+        name = re.sub(r"[|\s]", "_", document.id)
+        rows = [[f"{name}|t|{document.title}"], [f"{name}|a|{document.body}"]]
+        columns = ("start", "end", "text", "ontology", "term")
+        rows += [[name, *(str(found[key]) for key in columns)] for found in document.mentions]
+        lines = ("\t".join(LINE_BREAKS.sub(" ", cell) for cell in row) for row in rows)
+        file.write("\n".join([*lines, "\n"]).encode())
+
+
+def write_bioc(batches: Iterable[Batch], file: IO[bytes]) -> None:
+    with etree.xmlfile(file, encoding="UTF-8") as xml:
+        xml.write_declaration()
+        xml.write_doctype('<!DOCTYPE collection SYSTEM "BioC.dtd">')
+        with xml.element("collection"):
+            for tag, text in (("source", "ontogrow"), ("date", ""), ("key", "")):
+                with xml.element(tag):
+                    xml.write(text)
+            xml.write("\n")
+            for document in _passages(batches):
+                xml.write(_bioc_document(document), pretty_print=True)
+    file.write(b"\n")
+
+
+def _bioc_document(document: Passages) -> etree._Element:
+    def add(parent: etree._Element, tag: str, text: object, **attributes: str) -> None:
+        etree.SubElement(parent, tag, attributes).text = NOT_IN_XML.sub(" ", str(text))
+
+    root = etree.Element("document")
+    add(root, "id", document.id)
+    parts = (("title", 0, document.title), ("abstract", len(document.title) + 1, document.body))
+    for kind, offset, text in parts:
+        passage = etree.SubElement(root, "passage")
+        add(passage, "infon", kind, key="type")
+        add(passage, "offset", offset)
+        add(passage, "text", text)
+        for number, found in enumerate(document.mentions, 1):
+            if offset <= found["start"] < offset + len(text):
+                annotation = etree.SubElement(passage, "annotation", id=str(number))
+                add(annotation, "infon", found["ontology"], key="type")
+                add(annotation, "infon", found["term"], key="identifier")
+                length = str(found["end"] - found["start"])
+                etree.SubElement(annotation, "location", offset=str(found["start"]), length=length)
+                add(annotation, "text", found["text"])
+    return root
+
+
+WRITERS = {
+    "jsonl": write_json_lines,
+    "tsv": write_tsv,
+    "bioc": write_bioc,
+    "pubtator": write_pubtator,
+}

@@ -1,0 +1,165 @@
+"""The index: every way to write each name, sorted by hash, with what tells terms apart."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from kb.hierarchy import Hierarchy
+from kb.schema.ontology import EDGES, ROOT
+from learners.annotator import variants
+from learners.annotator.english import derived_forms, word_frequencies
+from learners.annotator.hashes import Filter, Hashes, phrase_hashes, rows_with, word_hashes
+from learners.annotator.homonyms import context_words, mark_homonyms
+from learners.annotator.rewording import rewordable, reworded_hashes
+
+# Raise this when the same names would give another index, so that stored ones are built again.
+INDEX_VERSION = 1
+# How a mention comes to name its term, the most direct first.
+MATCH = pl.Enum(["abbreviation", "name", "respaced", "initial", "reworded", "derived", "clipped"])
+SCOPE = pl.Enum(["label", "exact", "related", "narrow", "broad"])
+# Terms below one of these are properly named by adjectives: "mild", "left", "white".
+QUALITY = r"(?i)^(\w+ ){0,2}(quality|qualifier|modifier|descriptor|attribute|property)$"
+# A taxon with this many below it is known well enough to be written like any other word.
+LARGE_TAXON = 1000
+
+
+@dataclass(frozen=True)
+class Index:
+    """Plain tables, so that an index can be kept in files and sent to other machines."""
+
+    # id, name, ontology, branch, is_taxon, is_quality, descendants; `term` is a row of this.
+    terms: pl.DataFrame
+    # hash, term, text, scope, match, is_covered; sorted by hash
+    entries: pl.DataFrame
+    bits: pl.DataFrame  # a Filter of the entries' hashes and of those of their beginnings
+    nouns: pl.DataFrame  # form, noun: the hashes of an adjective and of its noun
+    contexts: pl.DataFrame  # term, word: what speaks for a term that shares a name
+    frequencies: pl.DataFrame  # word, zipf
+
+    @cached_property
+    def filter(self) -> Filter:
+        return Filter(self.bits.to_series().to_numpy())
+
+    @cached_property
+    def _hashes(self) -> Hashes:
+        return self.entries["hash"].to_numpy()
+
+    def with_ids(self, old: pl.Series, new: pl.Series) -> "Index":
+        """The same index, but mentions of the `old` terms report the `new` ids."""
+        return replace(self, terms=self.terms.with_columns(pl.col("id").replace(old, new)))
+
+    def holds(self, hashes: pl.Series) -> pl.Series:
+        distinct = hashes.unique().sort()
+        found, _ = rows_with(self._hashes, distinct.to_numpy())
+        return hashes.is_in(distinct.gather(found).implode())
+
+    def look_up(self, hashes: pl.Series) -> pl.DataFrame:
+        """The entries with one of these hashes, each with the columns of its term."""
+        _, rows = rows_with(self._hashes, hashes.unique().sort().to_numpy())
+        entries = self.entries[rows]
+        return entries.hstack(self.terms[entries["term"]])
+
+
+def build_index(
+    names: pl.DataFrame, *, terms: pl.DataFrame | None = None, edges: pl.DataFrame | None = None
+) -> Index:
+    """Index a table of term, text and key, and optionally scope and ontology.
+
+    With `terms` and `edges`, as a knowledge base stores them, obsolete terms are left out and
+    the choice among terms with one name is better informed.
+    """
+    defaults = {"scope": "label", "ontology": ""}
+    names = names.with_columns(
+        pl.lit(value).alias(column) for column, value in defaults.items() if column not in names
+    )
+    edges = EDGES.empty() if edges is None else edges.filter(pl.col("object") != ROOT)
+    hierarchy = Hierarchy(edges)
+    described = _described(_terms_of(names) if terms is None else terms, hierarchy)
+    numbered = described.select("id", "branch", "is_taxon", "descendants").with_row_index("term")
+    listed = (
+        names.filter(pl.col("key").str.contains(r"\p{L}"))
+        .select("text", "key", pl.col("scope").cast(SCOPE), id="term")
+        .join(numbered, on="id", maintain_order="left")
+        .drop("id")
+    )
+    written = _with_variants(listed)
+    hashes, beginnings = phrase_hashes(written["key"])
+    phrases = rewordable(listed.filter(~pl.col("is_taxon")))
+    forms = derived_forms(phrases["words"].explode().drop_nulls().unique())
+    forms = forms.unique("form", keep="first", maintain_order=True)
+    nouns = pl.DataFrame({column.name: word_hashes(column) for column in forms})
+    reworded = reworded_hashes(phrases["words"], nouns)
+
+    entries = pl.concat(
+        [
+            written.with_columns(hash=hashes),
+            _as("reworded", phrases.drop("words")).with_columns(hash=reworded),
+        ]
+    )
+    entries = entries.select("hash", "term", "text", "scope", "match", "branch")
+    entries = mark_homonyms(entries.sort("hash"), described, hierarchy)
+    shared = entries.filter("is_shared", pl.col("match") != "initial")["term"]
+    return Index(
+        terms=described.drop("definition"),
+        entries=entries.drop("branch", "is_shared"),
+        bits=pl.DataFrame({"bits": Filter.of(np.concatenate([beginnings, reworded])).bits}),
+        nouns=nouns,
+        contexts=context_words(shared, described, edges),
+        frequencies=word_frequencies(),
+    )
+
+
+def _terms_of(names: pl.DataFrame) -> pl.DataFrame:
+    unknown = pl.lit(None, pl.String)
+    return (
+        names.sort(pl.col("scope") != "label", maintain_order=True)
+        .unique("term", keep="first", maintain_order=True)
+        .select("ontology", id="term", name="text")
+        .with_columns(definition=unknown, namespace=unknown, rank=unknown, obsolete=False)
+    )
+
+
+def _described(terms: pl.DataFrame, hierarchy: Hierarchy) -> pl.DataFrame:
+    live = terms.filter(~pl.col("obsolete"), pl.col("id") != ROOT)
+    # GO is three ontologies in one file.
+    branch = pl.coalesce(pl.when(pl.col("ontology") == "GO").then("namespace"), "ontology")
+    live = live.with_columns(
+        branch=branch.hash(),
+        is_taxon=(pl.col("ontology") == "NCBITaxon") | pl.col("rank").is_not_null(),
+    )
+    tops = live.filter(~pl.col("is_taxon")).filter(pl.col("name").str.contains(QUALITY))["id"]
+    qualities = hierarchy.descendants(tops)["descendant"]
+    return live.join(
+        hierarchy.descendant_counts(), on="id", how="left", maintain_order="left"
+    ).select(
+        "id",
+        "name",
+        "definition",
+        "ontology",
+        "branch",
+        "is_taxon",
+        is_quality=pl.col("id").is_in(qualities.implode()),
+        descendants=pl.col("descendants").fill_null(0).cast(pl.UInt32),
+    )
+
+
+def _as(match: str, names: pl.DataFrame) -> pl.DataFrame:
+    return names.with_columns(match=pl.lit(match, MATCH))
+
+
+def _with_variants(names: pl.DataFrame) -> pl.DataFrame:
+    is_taxon, is_proper = pl.col("is_taxon"), pl.col("scope") <= "exact"
+    ordinary = names.filter(~is_taxon)
+    clipped = variants.clipped(ordinary.filter(is_proper))
+    familiar = names.filter(is_proper, ~is_taxon | (pl.col("descendants") >= LARGE_TAXON))
+    return pl.concat(
+        [
+            _as("name", names),
+            _as("respaced", variants.respaced(ordinary)),
+            _as("initial", variants.with_genus_initial(names.filter(is_taxon, is_proper))),
+            _as("derived", variants.derived(familiar)),
+            _as("clipped", pl.concat([clipped, variants.derived(clipped)])),
+        ]
+    )

@@ -1,0 +1,101 @@
+"""Reading a document's abbreviations as the words that they stand for."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from kb.names import name_keys
+from learners.annotator.abbreviations import find_abbreviations
+from learners.annotator.hashes import Filter, Flags, Places, phrase_hashes, runs
+from learners.annotator.key_words import KeyWords, written
+
+
+def find_uses(sentences: pl.DataFrame, words: KeyWords) -> pl.DataFrame:
+    """Each use of a short form in a document that defines it.
+
+    `first` and `last` are its words, `long_first` and `long_last` those of the long form, and
+    `is_gloss` marks the bracketed one in the definition.
+    """
+    defined = find_abbreviations(sentences["text"])
+    row = defined["row"]
+    hashes, beginnings = phrase_hashes(name_keys(_singular(defined["short"])))
+    plurals, plural_beginnings = phrase_hashes(name_keys(_singular(defined["short"]) + "s"))
+    defined = defined.select(
+        document=sentences["document"].gather(row),
+        short=_singular(defined["short"]),
+        long_first=words.at(row, defined["start"]),
+        long_last=words.at(row, defined["end"]) - 1,
+        gloss=words.at(row, defined["short_start"]),
+    )
+    spans = words.spans(Filter.of(np.concatenate([beginnings, plural_beginnings])))
+    spans = spans.filter(pl.col("hash").is_in(pl.Series(np.append(hashes, plurals)).implode()))
+    places = words.locate(spans)
+    uses = spans.select(
+        "first",
+        "last",
+        document=sentences["document"].gather(places["sentence"]),
+        short=_singular(written(places, sentences)),
+    )
+    # A short form may be defined anew. The latest definition holds, or else the first to come.
+    distance = pl.col("first") - pl.col("gloss")
+    return (
+        uses.join(defined, on=["document", "short"])
+        .filter(pl.col("long_first") <= pl.col("long_last"))
+        .sort("first", -pl.col("last"), distance < 0, distance.abs())
+        .filter(pl.col("first") > pl.col("last").cum_max().shift(fill_value=-1))
+        .select(
+            "first",
+            "last",
+            "long_first",
+            "long_last",
+            is_gloss=(distance == 0) & (pl.col("first") == pl.col("long_last") + 1),
+        )
+    )
+
+
+def _singular(short: pl.Series) -> pl.Series:
+    return short.str.replace(r"(..)['’]?s$", "${1}")
+
+
+def without_glosses(words: KeyWords, uses: pl.DataFrame) -> KeyWords:
+    """The words of "embryonic stem (ES) cells" as those of "embryonic stem cells"."""
+    glosses = uses.filter("is_gloss")
+    first, last = glosses["first"].to_numpy(), glosses["last"].to_numpy()
+    # Only where the bracket closes at once, and the phrase goes on after one space.
+    following = np.minimum(last + 1, len(words) - 1)
+    after_break = words.after_break.copy()
+    after_break[following] &= words.start[following] - words.end[last] != len(") ")
+    is_kept = np.ones(len(words), np.bool_)
+    is_kept[runs(first, last - first + 1)] = False
+    return replace(words, after_break=after_break)[is_kept]
+
+
+def spelled_out(words: KeyWords, uses: pl.DataFrame) -> tuple[KeyWords, Flags, Places]:
+    """The sentences with a short form, in which the words of its long form take its place.
+
+    Also which of the new words come from a long form, and the token that each word comes from.
+    """
+    first, last, long_first, long_last = (
+        uses[column].to_numpy() for column in ("first", "last", "long_first", "long_last")
+    )
+    counts = np.isin(words.sentence, words.sentence[first]).astype(np.int64)
+    counts[runs(first, last - first + 1)] = 0
+    counts[first] = long_last - long_first + 1
+    sources = np.arange(len(words))
+    sources[first] = long_first
+    ends = np.arange(len(words))
+    ends[first] = last
+    here, source = np.repeat(np.arange(len(words)), counts), runs(sources, counts)
+    # A mention takes all of a long form or none of it: "VV" is no "valve".
+    is_first, is_last = np.diff(here, prepend=-1) != 0, np.diff(here, append=-1) != 0
+    placed = words[here]
+    expanded = replace(
+        placed,
+        key=words.key[source],
+        end=words.end[ends[here]],
+        opens=placed.opens & is_first,
+        closes=words.closes[ends[here]] & is_last,
+        after_break=placed.after_break & is_first,
+    )
+    return expanded, source != here, words.token[source]
