@@ -71,10 +71,8 @@ def _text(value: object) -> str:
 
 
 def _first_named(columns: Sequence[str], names: Sequence[str]) -> str | None:
-    found = (
-        column for name in names for column in columns if heading_key(column) == heading_key(name)
-    )
-    return next(found, None)
+    by_key = {heading_key(column): column for column in reversed(columns)}
+    return next((by_key[key] for key in map(heading_key, names) if key in by_key), None)
 
 
 def _required(name: str, columns: Sequence[str], file: File) -> str:

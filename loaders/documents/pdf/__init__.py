@@ -18,7 +18,7 @@ HEADING_WORDS = 15
 SMALLEST_HEADING = 0.8  # of the body's size
 CAPTION = re.compile(r"(Fig(ure|\.)|Table) ?S?\d", re.IGNORECASE)
 # Rarer than this, "words" are the fragments that other people's PDFs have left on the web.
-WORD_ZIPF = 3.0
+WORD_ZIPF = 2.3
 
 
 def read(file: File) -> Iterator[Document]:
