@@ -1,17 +1,21 @@
 """Running one function over many items: on this machine's cores, or on a Dask cluster."""
 
 import os
+import pickle
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
+
+from kb.errors import OntogrowError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Each thread holds a shard, so this bounds memory. Polars spreads their work over further cores.
-MAX_THREADS = 8
+MAX_THREADS = 6
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
 
@@ -51,7 +55,34 @@ def _on_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
 def _on_cluster(
     work: Callable[[Item], Result], items: Iterable[Item], scheduler: str
 ) -> Iterator[Result]:
-    from distributed import Client
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise OntogrowError("A scheduler needs Dask: pip install 'ontogrow[dask]'") from None
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise OntogrowError(f"No Dask scheduler answers at {scheduler} ({error}).") from error
 
-    with Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False) as client:
-        yield from _in_order(partial(client.submit, work, pure=False), items, 8)
+    with client, warnings.catch_warnings():
+        # Dask advises leaving data where workers can load it, but they may share no disk with us.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        try:
+            client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
+        except TimeoutError:
+            raise OntogrowError(f"The Dask scheduler at {scheduler} has no workers.") from None
+        # `work` may hold a large index, so it goes once. Scattered data would die with its worker;
+        # the scheduler can redo a task. Pickling here spares Dask a search through each item.
+        shared = client.submit(pickle.loads, pickle.dumps(work), pure=False)
+
+        def submit(item: Item) -> Any:
+            return client.submit(_run, shared, pickle.dumps(item), pure=False)
+
+        try:
+            yield from _in_order(submit, items, 2 * sum(client.nthreads().values()))
+        except (KilledWorker, CancelledError) as error:
+            raise OntogrowError(f"The Dask cluster at {scheduler} gave up: {error}") from error
+
+
+def _run(work: Callable[[Item], Result], pickled_item: bytes) -> Result:
+    return work(pickle.loads(pickled_item))

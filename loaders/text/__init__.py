@@ -7,7 +7,7 @@ import polars as pl
 
 from kb.corpus import SHARD_TABLES, Shard
 from kb.corpus_writer import encoded
-from kb.schema.corpus import Document
+from kb.schema.corpus import SENTENCES, Document
 from loaders.text.blocks import find_blocks
 from loaders.text.chunker import find_phrases
 from loaders.text.dependencies import find_dependencies
@@ -15,6 +15,13 @@ from loaders.text.full_parses import FullParser, full_parses, overrule, project
 from loaders.text.sentences import split_sentences
 from loaders.text.tagger import classify, shipped_weights, universal_tags
 from loaders.text.words import Words
+
+
+def tag(documents: Sequence[Document]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Just the sentences, and their tokens without keys, by the built-in tagger."""
+    sentences, tokens = split_sentences(find_blocks(documents))
+    classes = classify(tokens, Words(tokens["word"]), shipped_weights())
+    return SENTENCES.conform(sentences), tokens.with_columns(universal_tags(classes))
 
 
 def parse(documents: Sequence[Document], parser: FullParser | None = None) -> Shard:
