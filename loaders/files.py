@@ -18,6 +18,8 @@ DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+# The first bytes tell, not the name: a browser may unpack a download and keep its ".gz".
+MARKS = {b"\x1f\x8b": ".gz", b"BZh": ".bz2", b"\xfd7zXZ": ".xz"}
 # Real ontologies and corpora unpack to at most about 60 times their size.
 MAX_EXPANSION = 250
 ALWAYS_ALLOWED_BYTES = 64 * 2**20
@@ -72,7 +74,10 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
     except OSError as error:
         raise InputError(path, str(error.strerror).lower()) from error
     with file:
-        decompress = DECOMPRESSORS.get(path.suffix.lower())
+        start = file.peek()
+        decompress = next(
+            (DECOMPRESSORS[MARKS[mark]] for mark in MARKS if start.startswith(mark)), None
+        )
         yield guarded(decompress(file), path, path.stat().st_size) if decompress else file
 
 

@@ -4,22 +4,9 @@ from ontogrow.api.annotating import Annotating
 from ontogrow.api.evaluating import Evaluating
 from ontogrow.api.exploring import Exploring
 from ontogrow.api.exporting import Exporting
-from ontogrow.api.learning import Learning
-from ontogrow.api.ontologies import Ontologies
 from ontogrow.api.querying import Querying
-from ontogrow.api.reading import Reading
-from ontogrow.api.suggesting import Suggesting
+from ontogrow.api.running import Running
 
 
-class KnowledgeBase(
-    Evaluating,
-    Exporting,
-    Exploring,
-    Suggesting,
-    Learning,
-    Annotating,
-    Reading,
-    Querying,
-    Ontologies,
-):
+class KnowledgeBase(Evaluating, Exporting, Exploring, Running, Annotating, Querying):
     """Ontologies, documents, and all that is learned and decided about them."""

@@ -20,6 +20,7 @@ from ontogrow.cli import (
     querying,
     reading,
     reviewing,
+    running,
     serving,
     suggesting,
 )
@@ -32,6 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for stage in (
+    running,
     ontologies,
     reading,
     learning,
@@ -54,7 +56,8 @@ def options(
         "knowledge"
     ),
     neo4j: Annotated[
-        str | None, typer.Option(metavar="URI", help="Keep the graph in this Neo4j server.")
+        str | None,
+        typer.Option(metavar="URI", help="Keep the graph in this Neo4j server; `off` ends that."),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler.")
