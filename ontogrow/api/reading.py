@@ -4,9 +4,17 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
+import polars as pl
+
+from kb.errors import OntogrowError
 from kb.progress import log, track
+from kb.schema.corpus import DOCUMENTS
 from ontogrow.api.base import Base, Source
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -40,10 +48,12 @@ class Reading(Base):
         from kb.workers import spread
         from loaders.documents import read_documents
         from loaders.text import parse_for_storage
-        from loaders.text.batches import in_batches
+        from loaders.text.batches import BATCH_CHARACTERS, in_batches, in_parts
+        from loaders.text.stanza_parser import SLOW_BATCH_CHARACTERS, choose_parser
 
         names = [os.fspath(source) for source in sources]
-        work = partial(parse_for_storage, parser=None)
+        full_parser = choose_parser(parser)
+        work = partial(parse_for_storage, parser=full_parser)
         documents = read_documents(
             names,
             text_columns=text_columns,
@@ -56,7 +66,9 @@ class Reading(Base):
         settings = {"sources": names, "background": background, "parser": parser}
         with self._changing("read", settings) as change:
             writer = CorpusWriter(change, background=background)
-            batches = in_batches(track(writer.unseen(documents), "Reading"))
+            unseen = writer.unseen(part for whole in documents for part in in_parts(whole))
+            size = SLOW_BATCH_CHARACTERS if full_parser else BATCH_CHARACTERS
+            batches = in_batches(track(unseen, "Reading"), size)
             for shard in spread(work, batches, self.scheduler):
                 writer.add(shard)
                 added += shard.documents.height
@@ -72,3 +84,36 @@ class Reading(Base):
         skipped = f"; skipped {writer.duplicates:,} seen before" if writer.duplicates else ""
         log.info(f"Read {added:,} documents of {words:,} words{skipped}.")
         return ReadResult(added, words, writer.duplicates)
+
+    def documents(self) -> "pd.DataFrame":
+        """The stored documents: `id`, `title`, `words` and `background`."""
+        stored = self._stored().table(DOCUMENTS)
+        return stored.select("id", "title", "words", "background").to_pandas()
+
+    def unread(self, *ids: str) -> int:
+        """Erase documents and the evidence from them, and return how many went.
+
+        A fact or suggestion that is left with no evidence goes too. Decisions stay.
+        """
+        from kb.corpus_writer import CorpusWriter
+        from kb.evidence import withdraw
+        from loaders.text.batches import PART_SUFFIX
+
+        self._stored()
+        with self._changing("unread", {"documents": len(ids)}) as change:
+            stored = change.table(DOCUMENTS)
+            if unknown := sorted(set(ids).difference(stored["id"])):
+                raise OntogrowError(
+                    f"No document has the id {unknown[0]!r}, so nothing was removed. "
+                    "`documents` lists the ids."
+                )
+            whole = pl.col("id").str.replace(PART_SUFFIX, "")
+            gone = stored.filter(pl.col("id").is_in(ids) | whole.is_in(ids))
+            withdraw(change, gone.filter(background=False))
+            for background in gone["background"].unique():
+                writer = CorpusWriter(change, background=background)
+                writer.remove(gone["id"].to_list())
+                writer.finish()
+            change.commit(erase=True)
+        log.info(f"Removed {gone.height:,} documents. `learn` and `suggest` will renew the scores.")
+        return gone.height

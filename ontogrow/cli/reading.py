@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ontogrow.cli.common import knowledge_base
+from ontogrow.cli.common import Format, FormatOption, knowledge_base, show
 
 commands = typer.Typer()
 
@@ -53,3 +53,18 @@ def read(
         limit=limit,
         full_text=full_text,
     )
+
+
+@commands.command()
+def documents(context: typer.Context, form: FormatOption = Format.table) -> None:
+    """List the stored documents."""
+    show(knowledge_base(context).documents(), form)
+
+
+@commands.command()
+def unread(
+    context: typer.Context,
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `documents` lists them.")],
+) -> None:
+    """Erase documents, with the evidence from them."""
+    knowledge_base(context).unread(*ids)
