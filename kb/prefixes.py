@@ -94,7 +94,7 @@ def short_name(iri: str) -> str:
     ('ducts', 'velmar')
     """
     generic = r"(?i)https?|urn|www|org|com|net|edu|owl|obo|rdf|ttl|xml|ofn|owx|json|"
-    generic += r"ontology|ontologies|terms?|class|concepts?|resource|id|ns|v?[\d_-]*"
+    generic += r"ontology|ontologies|terms?|class|concepts?|resource|schema|purl|vocab|id|ns|v?[\d_-]*"
     words = [word for word in re.split(r"[^\w-]+", iri) if not re.fullmatch(generic, word)]
     return words[-1].strip("_-") if words else "ns"
 

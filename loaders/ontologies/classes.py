@@ -32,7 +32,7 @@ PROPERTIES = {
 ROLES = {word: role for role, words in PROPERTIES.items() for word in words.split()}
 FIELDS = ["label", *SCOPES, "definition", "namespace", "rank", "xref", "obsolete"]
 CLASS_TYPES = [OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass", SKOS + "Concept"]
-BUILT_IN = "^(" + "|".join(map(re.escape, [OWL, RDF, RDFS, SKOS, OIO + "Obsolete"])) + ")"
+BUILT_IN = "^(" + "|".join(map(re.escape, [OWL, RDF, RDFS, SKOS, OIO])) + ")"
 ENGLISH = r"(?i)^(en|eng)(-|$)"
 
 subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
@@ -206,14 +206,17 @@ def _with_readable_labels(values: pl.DataFrame, classes: pl.Series) -> pl.DataFr
     return pl.concat([values, unlabelled])
 
 
-def _link(rows: pl.DataFrame, relation: pl.Expr, *, defining: bool = False) -> pl.DataFrame:
-    return rows.select("subject", relation=relation, object="object", defining=pl.lit(defining))
+def _link(rows: pl.DataFrame, relation: pl.Expr, *, implied: bool = False) -> pl.DataFrame:
+    return rows.select("subject", relation=relation, object="object", implied=pl.lit(implied))
 
 
 def _direct_links(about: pl.DataFrame, triples: pl.DataFrame, classes: pl.Series) -> pl.DataFrame:
     role = pl.col("role")
     between = about.filter(pl.col("datatype").is_null(), end.is_in(classes.implode()))
     children = between.filter(role="has_child").with_columns(subject="object", object="subject")
+    parents = pl.concat([between.filter(role="is_a"), children])
+    # A property of the ontology's own, such as RadLex's Is_A, may lag behind the class tree.
+    is_standard = predicate.str.contains(BUILT_IN)
     # RadLex and SKOS link classes directly, where OWL would use a restriction.
     relations = [*_typed(triples, OWL + "ObjectProperty"), SKOS + "related"]
     others = between.filter(
@@ -227,7 +230,8 @@ def _direct_links(about: pl.DataFrame, triples: pl.DataFrame, classes: pl.Series
     )
     return pl.concat(
         [
-            _link(pl.concat([between.filter(role="is_a"), children]), pl.lit("is_a")),
+            _link(parents.filter(is_standard), pl.lit("is_a")),
+            _link(parents.filter(~is_standard), pl.lit("is_a"), implied=True),
             _link(
                 _with_part_of(others.with_columns(relation=predicate), triples), pl.col("relation")
             ),
@@ -259,18 +263,18 @@ def _nested_links(about: pl.DataFrame, triples: pl.DataFrame) -> pl.DataFrame:
     inner = _pairs(triples, OWL + "intersectionOf", RDF + "first", RDF + "rest")
     inner = inner.select(object="subject", inner="object")
     found = []
-    for word, defining in ((SUBCLASS, False), (OWL + "equivalentClass", True)):
+    for word, implied in ((SUBCLASS, False), (OWL + "equivalentClass", True)):
         reached = _pairs(about, word).filter(~_is_named(end))
-        if defining:
+        if implied:
             whole = _pairs(about, OWL + "intersectionOf")
             reached = pl.concat([reached.join(inner, on="object", how="semi"), whole])
         # Each node is entered once, so a list that loops cannot hold the reader for ever.
         seen = reached
         while reached.height:
             reached = reached.join(inner, on="object").select("subject", object="inner").unique()
-            found.append(_link(reached.filter(_is_named(end)), pl.lit("is_a"), defining=defining))
+            found.append(_link(reached.filter(_is_named(end)), pl.lit("is_a"), implied=implied))
             reached = reached.filter(~_is_named(end)).join(seen, on=seen.columns, how="anti")
             seen = pl.concat([seen, reached])
         some = seen.join(restrictions, on="object").with_columns(object="filler")
-        found.append(_link(some, pl.col("relation"), defining=defining))
+        found.append(_link(some, pl.col("relation"), implied=implied))
     return pl.concat(found)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from loaders.files import DECOMPRESSORS
+from loaders.files import MARKS
 from loaders.ontologies.archives import ONTOLOGY_SUFFIXES
 
 CATALOG = "catalog-v001.xml"  # as Protégé and ROBOT write it
@@ -26,7 +26,7 @@ def find_import(iri: str, importer: Path, home: Path) -> Path | None:
             folder / (name + packing)
             for folder in folders
             for name in names
-            for packing in ["", *DECOMPRESSORS]
+            for packing in ["", *MARKS.values()]
         ]
     for path in candidates:
         with suppress(OSError, ValueError):  # an IRI need not make a possible file name

@@ -28,6 +28,8 @@ READ_TAGS = {"id", "name", "def", "namespace", "xref", "is_obsolete", *SYNONYM_T
 READ_TAGS |= {"is_a", "relationship", "alt_id", "replaced_by"}
 
 value = pl.col("value")
+# Such a clause holds only in some context, such as one species.
+IS_CONTEXTUAL = value.str.contains("gci_filler|gci_predicate")
 
 
 class Clauses:
@@ -53,8 +55,9 @@ def read_obo(data: bytes, source: str | Path) -> Statements:
     for tag, entry in lines.filter(stanza=0).select("tag", _plain()).drop_nulls().iter_rows():
         header.setdefault(tag, []).append(entry)
     terms = Clauses(lines, "term")
-    values = _values(terms, default_namespace=header.get("default-namespace", [""])[0])
-    links = _links(terms, Clauses(lines, "typedef"))
+    typedefs = Clauses(lines, "typedef")
+    values = _values(terms, typedefs, default_namespace=header.get("default-namespace", [""])[0])
+    links = _links(terms, typedefs)
 
     starts = lines.filter(pl.col("opens"), kind="term")
     problems = {
@@ -172,7 +175,7 @@ def _anchored(ids: pl.Expr, home: str) -> pl.Expr:
     return pl.when(ids.str.contains(":", literal=True)).then(ids).otherwise(home + ids).name.keep()
 
 
-def _values(terms: Clauses, default_namespace: str) -> pl.DataFrame:
+def _values(terms: Clauses, typedefs: Clauses, default_namespace: str) -> pl.DataFrame:
     def field(name: str | pl.Expr, rows: pl.DataFrame, text: pl.Expr) -> pl.DataFrame:
         name = pl.lit(name) if isinstance(name, str) else name
         return rows.lazy().select("subject", field=name, value=text).collect()
@@ -187,7 +190,13 @@ def _values(terms: Clauses, default_namespace: str) -> pl.DataFrame:
     xref = _unescaped(value.str.replace(r'\s+["{!].*', ""))
     rank = value.str.extract(r"^\S*has_rank\s+\S*NCBITaxon[:_](\S+)").str.replace_all("_", " ")
     # Classes that only a logical axiom mentions are terms, as they are in OWL.
-    mentions = terms("intersection_of", "union_of", "disjoint_from", "equivalent_to")
+    mentions = pl.concat(
+        [
+            terms("intersection_of", "union_of", "disjoint_from", "equivalent_to"),
+            terms("is_a", "relationship").filter(IS_CONTEXTUAL),
+            typedefs("domain", "range"),
+        ]
+    )
     mentions = mentions.select(subject=_id(SECOND_ID).fill_null(_id(FIRST_ID)))
     obsolete = terms("is_obsolete").filter(value.str.contains(r"(?i)^true\b"))
     return pl.concat(
@@ -207,14 +216,13 @@ def _values(terms: Clauses, default_namespace: str) -> pl.DataFrame:
 
 def _links(terms: Clauses, typedefs: Clauses) -> pl.DataFrame:
     def link(rows: pl.DataFrame, relation: pl.Expr, target: str) -> pl.DataFrame:
-        # With a gci_relation, the clause holds only in some context, such as one species.
-        always = rows.filter(~value.str.contains("gci_relation", literal=True))
+        always = rows.filter(~IS_CONTEXTUAL)
         return always.select(
             "subject",
             "line",
             relation=relation,
             object=_id(target),
-            defining=pl.col("tag") == "intersection_of",
+            implied=pl.col("tag") == "intersection_of",
         )
 
     # A relation with a short name takes the id in its xref, as it does in OWL.

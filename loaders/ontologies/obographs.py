@@ -59,8 +59,13 @@ def _rows(graph: Json, blanks: Iterator[str]) -> Iterator[Row]:
     edges = graph.get("edges") or []
     relations = {edge["pred"] for edge in edges}
     not_classes = set()
-    for entry in graph.get("nodes") or []:
-        kind = entry.get("type") or ("PROPERTY" if entry["id"] in relations else "CLASS")
+    nodes = graph.get("nodes") or []
+    # Subsets and synonym types are written as nodes without a type, and so are some classes.
+    linked = {edge.get(end) for edge in edges for end in ("sub", "subj", "obj")} - relations
+    has_types = any("type" in entry for entry in nodes)
+    for entry in nodes:
+        is_class = entry["id"] in linked or not (has_types or entry["id"] in relations)
+        kind = entry.get("type") or ("CLASS" if is_class else "PROPERTY")
         usual = "OBJECT" if entry["id"] in relations else "ANNOTATION"
         property_type = PROPERTY_TYPES.get(entry.get("propertyType", usual), "ObjectProperty")
         owl_type = {"CLASS": "Class", "INDIVIDUAL": "NamedIndividual"}.get(kind, property_type)
@@ -73,6 +78,7 @@ def _rows(graph: Json, blanks: Iterator[str]) -> Iterator[Row]:
         start, relation, end = edge.get("sub") or edge["subj"], edge["pred"], edge["obj"]
         notes = (edge.get("meta") or {}).get("basicPropertyValues", [])
         if any("#gci_" in note["pred"] for note in notes):
+            yield from ((term, TYPE, OWL + "Class", None) for term in (start, end))
             continue  # it holds only in some context
         if start in not_classes:
             relation = "subPropertyOf" if relation == "is_a" else relation
@@ -88,6 +94,7 @@ def _rows(graph: Json, blanks: Iterator[str]) -> Iterator[Row]:
             yield from some(part["propertyId"], part["fillerId"])
         whole, cells = next(blanks), [*(next(blanks) for _ in members), RDF + "nil"]
         yield axiom["definedClassId"], OWL + "equivalentClass", whole, None
+        yield axiom["definedClassId"], TYPE, OWL + "Class", None
         yield whole, TYPE, OWL + "Class", None
         yield whole, OWL + "intersectionOf", cells[0], None
         for member, cell, rest in zip(members, cells, cells[1:], strict=False):
@@ -95,6 +102,7 @@ def _rows(graph: Json, blanks: Iterator[str]) -> Iterator[Row]:
             yield cell, RDF + "rest", rest, None
     for group in graph.get("equivalentNodesSets") or []:
         first, *others = group["nodeIds"]
+        yield from ((term, TYPE, OWL + "Class", None) for term in group["nodeIds"])
         yield from ((first, OWL + "equivalentClass", other, None) for other in others)
 
 

@@ -2,52 +2,50 @@
 
 import re
 from pathlib import Path
+from typing import Any
 from urllib.parse import urljoin
 
 import numpy as np
-import polars as pl
 import pyhornedowl
 from lxml import etree
 
 from kb.errors import InputError
 from kb.prefixes import STANDARD
-from loaders.ontologies.statements import counted
-from loaders.ontologies.triples import MAX_FAULTS, Graph, base_of, checked_xml, parse_rdf
+from loaders.ontologies.mending import parse_mending
+from loaders.ontologies.triples import Graph, base_of, checked_xml, parse_rdf
 
 # horned-owl recurses, and a stack overflow would end the process. lxml has the same limit.
 MAX_NESTING = 256
 BUILT_IN = {prefix: STANDARD[prefix] for prefix in ("owl", "rdf", "rdfs", "xsd")}
 PREFIX = r"(?m)^(\s*Prefix\s*[(:]\s*([^\s:]*):\s*=?\s*<)([^>]*)"
-SERIALIZATIONS = {"functional": "ofn", "manchester": "omn", "owlxml": "owx"}
+SERIALIZATIONS: dict[str, Any] = {"functional": "ofn", "manchester": "omn", "owlxml": "owx"}
+WHOLE_AXIOM = {
+    "functional": rb"(?!Prefix|Ontology)[A-Z]\w+\(.*\)",
+    "manchester": rb"(SubClassOf|EquivalentTo|DisjointWith|Types|Facts):\s+\S.*[^,]",
+}
 
 
 def parse_owl(data: bytes, syntax: str, source: str | Path) -> Graph:
-    text, prefixes = (
-        _plain_xml(data, source) if syntax == "owlxml" else _plain(data, syntax, source)
-    )
-    lines = text.split("\n")
-    skipped: list[int] = []
-    while True:
+    def as_rdf(text: bytes) -> str:
         try:
-            ontology = pyhornedowl.open_ontology_from_string(
-                "\n".join(lines), SERIALIZATIONS[syntax]
-            )
-            rdf = ontology.save_to_string("rdf")
-            break
+            ontology = pyhornedowl.open_ontology_from_string(text.decode(), SERIALIZATIONS[syntax])
+            return ontology.save_to_string("rdf")
         except BaseException as error:
             # A Rust panic is no Exception, and its class cannot be imported.
             if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
                 raise
-            number = _line_of(str(error), lines)
-            if len(skipped) == MAX_FAULTS or not _stands_alone(lines, number, syntax):
-                cause = re.search(r'(?:Validity|Parser)Error\("([^"]+)"', str(error))
-                problem = (
-                    f"the file is cut short or not valid OWL{f' ({cause[1]})' if cause else ''}"
-                )
-                raise InputError(source, problem, f"line {number}" if number else "") from None
-            lines[number - 1] = ""
-            skipped.append(number)
-    warnings = counted("skipped an axiom with a syntax error", pl.Series(skipped, dtype=pl.Int64))
+            cause = re.search(r'(?:Validity|Parser)Error\("([^"]+)"', str(error))
+            problem = "the file is cut short or not valid OWL" + (f" ({cause[1]})" if cause else "")
+            raise InputError(source, problem, _place(str(error), text)) from None
+
+    def stand_in(_before: bytes, line: bytes, _after: bytes) -> bytes | None:
+        is_axiom = syntax in WHOLE_AXIOM and re.fullmatch(WHOLE_AXIOM[syntax], line)
+        return b"" if is_axiom and line.count(b"(") == line.count(b")") else None
+
+    text, prefixes = (
+        _plain_xml(data, source) if syntax == "owlxml" else _plain(data, syntax, source)
+    )
+    rdf, warnings = parse_mending(text.encode(), as_rdf, stand_in)
     return Graph(parse_rdf(rdf.encode(), "rdfxml", source).triples, prefixes, warnings)
 
 
@@ -106,20 +104,10 @@ def _plain_xml(data: bytes, source: str | Path) -> tuple[str, dict[str, str]]:
     return etree.tostring(root, encoding="unicode"), {k: v for k, v in prefixes.items() if k}
 
 
-def _line_of(message: str, lines: list[str]) -> int:
+def _place(message: str, text: bytes) -> str:
     if found := re.search(r"line_col: \w+\(\((\d+),", message):
-        return int(found[1])
+        return f"line {found[1]}"
     if found := re.search(r"ByteSpan\((\d+)", message):
-        return "\n".join(lines).encode().count(b"\n", 0, int(found[1])) + 1
-    return 0
-
-
-def _stands_alone(lines: list[str], number: int, syntax: str) -> bool:
-    """Whether a line holds one whole axiom, so that the rest means the same without it."""
-    if syntax == "owlxml" or not 0 < number <= len(lines) or not "".join(lines[number:]).strip():
-        return False
-    line = lines[number - 1]
-    if syntax == "manchester":
-        return bool(re.match(r"\s+\w+:\s+\S.*[^,\s]\s*$", line))
-    is_axiom = re.match(r"\s*(?!Prefix|Ontology)[A-Z]\w+\(.*\)\s*$", line)
-    return bool(is_axiom) and line.count("(") == line.count(")")
+        number = text.count(b"\n", 0, int(found[1])) + 1
+        return f"line {number}"
+    return ""

@@ -12,8 +12,9 @@ from kb.schema.ontology import OWN_EDGES, OWN_NAMES, OWN_TERMS, Ontology
 SCOPES = ("exact", "narrow", "broad", "related")
 # field: term (a bare declaration), label, one of SCOPES, definition, namespace, rank, xref, obsolete
 VALUES = {"subject": pl.String, "field": pl.String, "value": pl.String}
-# `relation` may also be alt_id. A `defining` link is part of a logical definition.
-LINKS = OWN_EDGES.columns | {"defining": pl.Boolean}
+# `relation` may also be alt_id. An `implied` link, as in a logical definition, counts only for a
+# term with no stated parent: otherwise a reasoner has already written out the links that matter.
+LINKS = OWN_EDGES.columns | {"implied": pl.Boolean}
 PART_OF = (
     r"(?i)^BFO:0000050$|(^|[:#/])(UNDEFINED_|is_?|Anatomic_Structure_Is_Physical_)?part[_ ]?of$"
 )
@@ -55,12 +56,9 @@ def assemble(files: list[Statements], prefixes: Prefixes, *, fallback_id: str) -
     values, links = (pl.concat(parts) for parts in zip(*tables, strict=True))
     values = values.filter(pl.col("value").ne_missing("") | (pl.col("field") == "term"))
 
-    # An alternative id is an obsolete term, unless the file also uses it for a live one.
-    named = _field(values, "label").join(_field(values, "obsolete"), on="id", how="anti")
-    aliases = (
-        links.filter(relation="alt_id")
-        .select(subject="object", relation=pl.lit("replaced_by"), object="subject", defining=False)
-        .join(named, left_on="subject", right_on="id", how="anti")
+    aliases = links.filter(relation="alt_id").filter(pl.col("subject") != pl.col("object"))
+    aliases = aliases.with_columns(
+        subject="object", relation=pl.lit("replaced_by"), object="subject"
     )
     edges = _edges(pl.concat([links.filter(pl.col("relation") != "alt_id"), aliases]))
     retired = aliases.select("subject", field=pl.lit("obsolete"), value=pl.lit("true"))
@@ -109,12 +107,11 @@ def _field(values: pl.DataFrame, name: str) -> pl.DataFrame:
 
 def _edges(links: pl.DataFrame) -> pl.DataFrame:
     relation = pl.col("relation")
-    # A logical definition implies edges too. They matter where no reasoner has written them out.
-    placed = links.filter(relation="is_a", defining=False)["subject"]
+    placed = links.filter(relation="is_a", implied=False)["subject"]
     kinds = links["relation"].unique()
     return (
-        links.filter(~pl.col("defining") | ~pl.col("subject").is_in(placed.implode()))
-        .drop("defining")
+        links.filter(~pl.col("implied") | ~pl.col("subject").is_in(placed.implode()))
+        .drop("implied")
         .with_columns(relation.replace(kinds.filter(kinds.str.contains(PART_OF)), "part_of"))
         .filter(
             pl.col("object") != "owl:Thing",
@@ -162,7 +159,8 @@ def _ontology_id(name: str, values: pl.DataFrame, prefixes: dict[str, str]) -> s
     candidates: list[str] = sizes["id"].to_list()
     commonest = candidates[0] if candidates else ""
     name = name.removeprefix(OBO.rstrip("/")).strip("/#")
-    if not name or commonest in ALIASES and commonest in prefixes:
+    # TEMP is what OWLAPI calls an OBO file that has no name.
+    if name in ("", "TEMP", "TEMP.owl") or commonest in ALIASES and commonest in prefixes:
         return commonest
     if re.search(r"(^|/)(subsets|imports|components)/", name):
         return short_name(name)

@@ -72,6 +72,6 @@ def read_term_table(path: Path) -> Statements:
         field("obsolete", obsolete, "obsolete"),
     ]
     links = parents.select(
-        subject=curie(pl.col("id")), relation=pl.lit("is_a"), object=curie(item), defining=False
+        subject=curie(pl.col("id")), relation=pl.lit("is_a"), object=curie(item), implied=False
     )
     return Statements("table", pl.concat(values).drop_nulls(), links, warnings=warnings)

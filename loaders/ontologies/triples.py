@@ -1,9 +1,7 @@
 """RDF/XML, Turtle and N-Triples, parsed into a table of triples."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,12 +11,10 @@ import pyoxigraph as ox
 from kb.errors import InputError
 from kb.rdf import FORMATS, TRIPLE
 from loaders.files import plain_name
-from loaders.ontologies.statements import counted
+from loaders.ontologies.mending import parse_mending
 
 # XML entities stand for namespaces in real ontologies.
 MAX_ENTITY_LENGTH = 500
-# With more syntax errors than this, a file is unreadable rather than messy.
-MAX_FAULTS = 20
 BATCH = 100_000
 
 
@@ -38,61 +34,55 @@ def base_of(source: str | Path) -> str:
 
 def parse_rdf(data: bytes, syntax: str, source: str | Path) -> Graph:
     if syntax == "rdfxml":
-        data = checked_xml(data, source)
+        graph = _parse(checked_xml(data, source), FORMATS[syntax], source)
+        declared = re.findall(rb"""xmlns:([\w.-]+)\s*=\s*["']([^"'&]+)["']""", data[: 2**16])
+        graph.prefixes = {name.decode(): iri.decode() for name, iri in declared}
+        return graph
     # Turtle includes N-Triples, and a file that starts like the one may go on like the other.
-    form = FORMATS["turtle" if syntax == "ntriples" else syntax]
+    graph, warnings = parse_mending(
+        data, lambda text: _parse(text, FORMATS["turtle"], source), _turtle_stand_in
+    )
+    graph.warnings = warnings
+    return graph
+
+
+def _parse(data: bytes, form: ox.RdfFormat, source: str | Path) -> Graph:
     parser = ox.parse(data, form, base_iri=base_of(source), lenient=True)
-    faults: list[SyntaxError] = []
-    rows = _rows(parser, faults, tolerated=0 if syntax == "rdfxml" else MAX_FAULTS)
-    batches = [pl.DataFrame(schema=TRIPLE)]
+    batches = []
+    batch: list[tuple[str | None, ...]] = []
     try:
-        while batch := list(islice(rows, BATCH)):
-            batches.append(pl.DataFrame(batch, schema=TRIPLE, orient="row"))
+        for quad in parser:
+            batch.append(_row(quad))
+            if len(batch) == BATCH:
+                batches.append(pl.DataFrame(batch, schema=TRIPLE, orient="row"))
+                batch.clear()
+    except SyntaxError as error:
+        cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)[:200]
+        place = f"line {error.lineno}" if error.lineno else f"after {batch[-1][0]}" if batch else ""
+        problem = f"the file is cut short or not valid {form.name} ({cause})"
+        raise InputError(source, problem, place) from error
     except MemoryError as error:  # the parser's own limit on one token
         raise InputError(source, f"a value is too long ({error})") from error
-    triples = pl.concat(batches)
-
-    lines = pl.Series([fault.lineno or 0 for fault in faults], dtype=pl.Int64).unique()
-    if faults:
-        is_cut = syntax != "rdfxml" and max(lines) > data.rstrip().count(b"\n")
-        is_cut |= "Unexpected end" in faults[-1].msg
-        # One slip in a large file costs a statement. In a small one, it may cost most of them.
-        if is_cut or syntax == "rdfxml" or len(faults) > min(MAX_FAULTS, triples.height / 10):
-            fault = faults[-1] if is_cut else faults[0]
-            cause = re.sub(r"^Parser error [^:]*: ", "", fault.msg)[:200]
-            problem = "cut short" if is_cut else f"not valid {FORMATS[syntax].name}"
-            place = f"line {fault.lineno}" if fault.lineno else _near(triples)
-            raise InputError(source, f"the file is {problem} ({cause})", place)
-    prefixes = parser.prefixes
-    if syntax == "rdfxml":
-        declared = re.findall(rb"""xmlns:([\w.-]+)\s*=\s*["']([^"'&]+)["']""", data[: 2**16])
-        prefixes = {name.decode(): iri.decode() for name, iri in declared}
-    warnings = counted("skipped the rest of a statement with a syntax error", lines)
-    return Graph(triples, {name: iri for name, iri in prefixes.items() if name}, warnings)
+    batches.append(pl.DataFrame(batch, schema=TRIPLE, orient="row"))
+    return Graph(pl.concat(batches), {name: iri for name, iri in parser.prefixes.items() if name})
 
 
-def _near(triples: pl.DataFrame) -> str:
-    named = triples["subject"].filter(~triples["subject"].str.starts_with("_:"))
-    return f"after {named[-1]}" if len(named) else ""
+def _row(quad: ox.Quad) -> tuple[str | None, ...]:
+    start, end = quad.subject, quad.object
+    subject = start.value if type(start) is ox.NamedNode else str(start)
+    if type(end) is ox.Literal:
+        return subject, quad.predicate.value, end.value, end.datatype.value, end.language
+    node = end.value if type(end) is ox.NamedNode else str(end)
+    return subject, quad.predicate.value, node, None, None
 
 
-def _rows(
-    parser: ox.QuadParser, faults: list[SyntaxError], tolerated: int
-) -> Iterator[tuple[str | None, ...]]:
-    def name(node: object) -> str:
-        return node.value if type(node) is ox.NamedNode else str(node)
-
-    while len(faults) <= tolerated:
-        try:
-            for quad in parser:
-                start, end = (name(quad.subject), quad.predicate.value), quad.object
-                if type(end) is ox.Literal:
-                    yield *start, end.value, end.datatype.value, end.language
-                else:
-                    yield *start, name(end), None, None
-            return
-        except SyntaxError as fault:
-            faults.append(fault)
+def _turtle_stand_in(before: bytes, line: bytes, after: bytes) -> bytes | None:
+    """A whole statement or a whole property can go. A subject's first line cannot."""
+    if line.startswith(b"@") or line.count(b"[") != line.count(b"]"):
+        return None
+    if before.endswith(b";") and line.endswith(b"."):
+        return b"" if after.startswith(b"]") else b"."
+    return b"" if before[-1:] == line[-1:] and line.endswith((b".", b";")) else None
 
 
 def checked_xml(data: bytes, source: str | Path) -> bytes:
