@@ -1,0 +1,1 @@
+"""Finding the terms, synonyms and edges that an ontology is missing."""

@@ -1,0 +1,97 @@
+"""Which phrases may be suggested, under what spelling, and which methods propose them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from learners.enrich.known import Known
+from learners.enrich.likeness import CONTENT
+from learners.enrich.usage import NEGATIONS, Usage
+from learners.enrich.wording import ACRONYM, CORE, KEY, PARTS
+
+# Spelling variants differ only in spaces and hyphens.
+SQUASHED = KEY.str.replace_all(" ", "", literal=True)
+# Variants in word order: "duct carcinoma" and "carcinoma of the duct".
+WORD_SET = CONTENT.list.sort().list.join("")
+
+
+def spellings(usage: Usage, known: Known) -> pl.Series:
+    """Each phrase as writers most often put it in mid-sentence, but in the singular."""
+    is_styled = pl.col("opens") | pl.col("title")
+    commonest = (
+        usage.sample.group_by("phrase", "text")
+        .agg(plain=(~is_styled).sum(), count=pl.len())
+        .sort("phrase", "plain", "count", "text", descending=[False, True, True, True])
+        .unique("phrase", keep="first")
+    )
+    table = (
+        usage.keys.to_frame("key")
+        .with_row_index("phrase")
+        .join(commonest, on="phrase", how="left", maintain_order="left")
+        .with_columns(pl.col("text").str.replace_all(r"\s+", " "))
+    )
+    # Only a singular that is in use will do: "diabetes" and "rickets" have none.
+    written = pl.concat([usage.sample["text"], known.names["text"]])
+    in_use = (
+        written.str.extract(r"(\p{L}+)$")
+        .str.to_lowercase()
+        .value_counts()
+        .filter(pl.col("count") > 1)
+    )
+    text = pl.col("text")
+    forms = [
+        text.str.replace(plural, singular)
+        for plural, singular in (
+            (r"(\p{Ll}[^siu\W])s$", "$1"),
+            ("ies$", "y"),
+            ("(ss|x|ch|us)es$", "$1"),
+        )
+    ]
+    singulars = [
+        pl.when(
+            form != text,
+            form.str.extract(r"(\p{L}+)$").str.to_lowercase().is_in(in_use["text"].implode()),
+        ).then(form)
+        for form in forms
+    ]
+    return table.select(name=pl.coalesce(*singulars, text)).to_series()
+
+
+def is_eligible(phrases: pl.DataFrame, known: Known) -> pl.Series:
+    """No known name or respelling of one, no bare abbreviation, and nothing negated."""
+    taken = known.taken.to_frame("key").select(SQUASHED).to_series()
+    return phrases.select(
+        pl.col("name").is_not_null()
+        & ~SQUASHED.is_in(taken.implode())
+        & ~pl.col("name").str.contains(ACRONYM)
+        & ~PARTS["first"].list.first().is_in(NEGATIONS)
+    ).to_series()
+
+
+def methods(phrases: pl.DataFrame, usage: Usage, proposed: Mapping[str, pl.Series]) -> pl.Series:
+    """The methods that propose each phrase. `proposed` has the keys that outside methods gave."""
+    is_known, number = phrases["is_known"], pl.int_range(pl.len(), dtype=pl.UInt32)
+    known_keys = phrases.filter("is_known")["key"].implode()
+    links = usage.links.with_columns(
+        from_known=is_known.gather(usage.links["phrase"]),
+        to_known=is_known.gather(usage.links["other"]),
+    )
+
+    def tied(*relations: str) -> pl.Expr:
+        rows = links.filter(pl.col("relation").is_in(relations))
+        ends = [rows.filter("to_known")["phrase"], rows.filter("from_known", "is_exact")["other"]]
+        return number.is_in(pl.concat(ends).implode())
+
+    tails = [CORE.str.extract(rf"^(?:\S+ ){{{skipped}}}(.+)") for skipped in range(6)]
+    proposing = {
+        "patterns": tied("is_a", "synonym", "part_of"),
+        "head": pl.any_horizontal(tail.is_in(known_keys) for tail in tails),
+        "coordination": tied("sibling"),
+        "abbreviations": usage.counts["abbreviated"] > 0,
+        "headings": usage.counts["heading"] + usage.counts["entitles"] > 0,
+        **{method: KEY.is_in(keys.implode()) for method, keys in proposed.items()},
+        "termhood": pl.Series(np.asarray(usage.counts["whole"] > 0)),
+    }
+    named = [pl.when(condition).then(pl.lit(method)) for method, condition in proposing.items()]
+    return phrases.select(methods=pl.concat_list(named).list.drop_nulls()).to_series()

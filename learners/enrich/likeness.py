@@ -1,0 +1,154 @@
+"""Comparing phrases with the ontology's names, word by word.
+
+Which words may be swapped ("renal", "kidney") or dropped ("disease") without a change of meaning
+is learned from the ontology's own synonyms.
+"""
+
+import numpy as np
+import polars as pl
+
+from learners.enrich.known import Known
+from learners.matrices import (
+    HASHED,
+    Matrix,
+    bags,
+    cells,
+    matrix,
+    nearest,
+    paired,
+    rarity,
+    scaled,
+    unit,
+)
+from learners.enrich.wording import CORE, HEAD, KEY
+
+LINKING_WORDS = ["a", "an", "and", "in", "of", "or", "the", "to"]
+CONTENT = KEY.str.split(" ").list.set_difference(LINKING_WORDS)
+GRAM = 4
+NEIGHBOURS = 30
+LONGEST_PART = 6
+
+
+def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
+    """Rows of `row` (in `keys`), `term` and measures from 0 to 1, for the terms with a like name.
+
+    A name that equals the phrase is passed over, so a known name is compared like a new one.
+    """
+    phrases, names = keys.to_frame("key"), known.names
+    ours, theirs = (bags(side.select(CONTENT).to_series()) for side in (phrases, names))
+    weight = rarity(theirs)
+    swaps, droppable = _equivalents(names)
+    grams = _grams(pl.concat([keys, names["key"]]))
+    gram_weight = rarity(theirs @ grams)
+    our_grams, their_grams = (unit(scaled(s @ grams, columns=gram_weight)) for s in (ours, theirs))
+    our_words, their_words = (unit(scaled(side, columns=weight)) for side in (ours, theirs))
+    close = nearest(our_words + our_words @ swaps, their_words, NEIGHBOURS)
+    close += nearest(our_grams, their_grams, NEIGHBOURS // 2, breadth=50)
+    pairs = pl.concat([cells(close, "row", "name").drop("value"), _parts(phrases, names)]).unique(
+        maintain_order=True
+    )
+    pairs = pairs.filter(keys.gather(pairs["row"]) != names["key"].gather(pairs["name"]))
+    row, name = pairs["row"].to_numpy(), pairs["name"].to_numpy()
+
+    left, right = ours[row], theirs[name]
+    shared = left * right
+    added, missing = left - shared, right - shared
+    odd_added, odd_missing = (
+        _unexplained(one, other, swaps, droppable)
+        for one, other in ((added, missing), (missing, added))
+    )
+    phrase_covered = 1 - (odd_added @ weight) / np.maximum(left @ weight, 1e-9)
+    name_covered = 1 - (odd_missing @ weight) / np.maximum(right @ weight, 1e-9)
+    ends = [side.select(key=KEY, core=CORE, head=HEAD) for side in (phrases, names)]
+    phrase, other = ends[0][row], ends[1][name]
+    is_tail = phrase["key"].str.ends_with(" " + other["key"])
+    is_tail |= (" " + phrase["core"]).str.ends_with(" " + other["key"])
+    match = phrase_covered * name_covered
+    measures = pl.DataFrame(
+        {
+            "match": match,
+            "label_match": match * (names["scope"] == "label").to_numpy()[name],
+            "words": paired(our_words, row, their_words, name),
+            "grams": paired(our_grams, row, their_grams, name),
+            "same": np.exp(-odd_added.sum(axis=1) - odd_missing.sum(axis=1)),
+            "reordered": (added.sum(axis=1) + missing.sum(axis=1)) == 0,
+            "narrower": phrase_covered * np.exp(-3 * odd_missing.sum(axis=1)),
+            "broader": name_covered * np.exp(-3 * odd_added.sum(axis=1)),
+            "contains": phrase_covered * (missing.sum(axis=1) == 0),
+            "tail": phrase_covered * is_tail.to_numpy(),
+            "same_head": match * (phrase["head"] == other["head"]).to_numpy(),
+        }
+    ).cast(pl.Float32)
+    return (
+        measures.with_columns(row=pairs["row"], term=names["term"].gather(name))
+        .group_by("row", "term", maintain_order=True)
+        .max()
+    )
+
+
+def _unexplained(words: Matrix, others: Matrix, swaps: Matrix, droppable: np.ndarray) -> Matrix:
+    """For each word on one side only, the chance that it changes the meaning."""
+    return words - scaled(words, columns=droppable).maximum((words * (others @ swaps)).minimum(1))
+
+
+def _equivalents(names: pl.DataFrame) -> tuple[Matrix, np.ndarray]:
+    """How often names that differ by one swapped, or one dropped, word name the same term."""
+    column = pl.element().hash() % HASHED
+    # A sum of hashes stands for a set of words, whatever their order.
+    mark = pl.col("word").hash() // 2**16
+    words = (
+        names.select("term", word=CONTENT.list.eval(column))
+        .with_row_index("name")
+        .explode("word")
+        .drop_nulls()
+        .with_columns(whole=mark.sum().over("name"))
+        .with_columns(rest=pl.col("whole") - mark)
+        .unique(["term", "word", "rest"])
+    )
+    others = words.select("rest", other="word", other_term="term")
+    seen = words.join(others, left_on=["rest", "term"], right_on=["rest", "other_term"])
+    seen = seen.filter(pl.col("word") != pl.col("other"))
+    seen = seen.group_by("word", "other").agg(pl.col("term").n_unique()).filter(pl.col("term") > 1)
+    swapped = words.join(seen.drop("term"), on="word").join(others, on=["rest", "other"])
+    swaps = _agreement(swapped, "word", "other")
+    wholes = words.select(rest="whole", other_term="term").unique()
+    drops = _agreement(words.join(wholes, on="rest"), "word")
+    droppable = np.zeros(HASHED, np.float32)
+    droppable[drops["word"].to_numpy()] = drops["chance"].to_numpy()
+    return matrix(swaps["word"], swaps["other"], (HASHED, HASHED), swaps["chance"]), droppable
+
+
+def _agreement(pairs: pl.DataFrame, *by: str) -> pl.DataFrame:
+    # One term is left out of the count: it may be the very one that is being judged.
+    same = pl.col("term").filter(pl.col("term") == pl.col("other_term")).n_unique().cast(pl.Int64)
+    return pairs.group_by(by).agg(chance=(same - 1).clip(0) / pl.col("term").n_unique())
+
+
+def _grams(keys: pl.Series) -> Matrix:
+    """Hashed word by hashed run of letters."""
+    words = keys.str.split(" ").explode().drop_nulls().unique().sort().to_frame("word")
+    padded = " " + pl.col("word") + " "
+    starts = pl.int_ranges((padded.str.len_chars().cast(pl.Int64) - GRAM + 1).clip(1))
+    grams = words.with_columns(start=starts).explode("start")
+    word, gram = grams.select(
+        pl.col("word").hash() % HASHED, gram=padded.str.slice("start", GRAM).hash() % HASHED
+    )
+    return matrix(word, gram, (HASHED, HASHED))
+
+
+def _parts(phrases: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
+    """Rows of `row` and `name`, where the name is a run of the phrase's words."""
+    words = pl.col("words")
+    runs = (
+        phrases.select(words=KEY.str.split(" "))
+        .with_row_index("row")
+        .with_columns(start=pl.int_ranges(words.list.len()))
+        .explode("start")
+        .with_columns(
+            length=pl.int_ranges(1, (words.list.len() - pl.col("start")).clip(1, LONGEST_PART) + 1)
+        )
+        .explode("length")
+        .select("row", key=words.list.slice("start", "length").list.join(" "))
+    )
+    numbered = names.select("key").with_row_index("name")
+    return runs.join(numbered, on="key", maintain_order="left_right").select("row", "name")

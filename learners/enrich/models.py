@@ -1,0 +1,79 @@
+"""The two kinds of model that are trained on the user's ontology, and cross-fitting."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+
+from learners.matrices import Matrix
+
+FOLDS = 4
+# With this many examples of the rarer class, trees count as much as the rule that backs them.
+EVEN_TRUST = 15
+
+Predict = Callable[[pl.DataFrame], np.ndarray]
+
+
+def folds(values: pl.Series) -> np.ndarray:
+    return (values.hash() % FOLDS).to_numpy()
+
+
+def trees(
+    features: pl.DataFrame,
+    labels: np.ndarray,
+    *,
+    rule: pl.Expr,
+    weights: np.ndarray | None = None,
+    rising: tuple[str, ...] = (),
+    falling: tuple[str, ...] = (),
+    rounds: int = 120,
+) -> Predict:
+    """Boosted trees. `rule` is a plain guess that stands in where the examples are few.
+
+    The prediction never drops as a feature in `rising` grows, and never climbs with `falling`.
+    """
+    examples = min(labels.sum(), (~labels).sum())
+    trust = examples**2 / (examples**2 + EVEN_TRUST**2)
+    model = HistGradientBoostingClassifier(
+        max_iter=rounds,
+        learning_rate=10 / rounds,
+        max_leaf_nodes=int(np.clip(examples // 40, 4, 31)),
+        min_samples_leaf=int(np.clip(examples // 10, 3, 30)),
+        l2_regularization=5,
+        max_bins=63,
+        max_features=0.4,
+        monotonic_cst=[(name in rising) - (name in falling) for name in features.columns],
+        early_stopping=False,
+        random_state=0,
+    )
+    if examples:
+        model.fit(_numbers(features), labels, sample_weight=weights)
+
+    def predict(rows: pl.DataFrame) -> np.ndarray:
+        guess = rows.with_columns(guess=rule)["guess"].cast(pl.Float64).to_numpy()
+        if not examples or rows.is_empty():
+            return guess
+        return trust * model.predict_proba(_numbers(rows))[:, 1] + (1 - trust) * guess
+
+    return predict
+
+
+def _numbers(features: pl.DataFrame) -> np.ndarray:
+    return features.cast(pl.Float32).fill_null(0).fill_nan(0).to_numpy()
+
+
+def held_out_odds(
+    features: Matrix, labels: np.ndarray, fold: np.ndarray, weights: np.ndarray, *, c: float
+) -> np.ndarray:
+    """Each row's log odds by a linear model that was trained on the other folds."""
+    features = features[:, np.flatnonzero(np.bincount(features.indices) > 1)]
+    odds = np.zeros(len(labels))
+    for number in range(FOLDS):
+        train = (fold != number) & (weights > 0)
+        if len(set(labels[train])) == 2 and features.shape[1] and (fold == number).any():
+            model = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, random_state=0)
+            model.fit(features[train], labels[train], sample_weight=weights[train])
+            odds[fold == number] = model.decision_function(features[fold == number])
+    return odds

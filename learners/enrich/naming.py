@@ -1,0 +1,183 @@
+"""Is a phrase a name of this ontology's kind, or a mere description?
+
+The ontology's own names in the corpus are the examples, each described as if its term were
+missing. Every other phrase stands in as a counter-example: most are, and those that the model
+cannot tell from the examples are what it finds.
+"""
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from wordfreq import get_frequency_dict
+
+from learners.matrices import Matrix, bags, hashed, matrix, shares, unit
+from learners.enrich.models import FOLDS, held_out_odds, trees
+from learners.enrich.usage import Usage
+from learners.enrich.wording import CORE, HEAD, KEY, PARTS
+
+# A curator's verdict is certain, and is about the very phrases that the model is unsure of.
+DECISION_WEIGHT = 5
+TRAITS = "whole opens negated definite indefinite title entitles heading plural capital abbreviated"
+
+
+def name_chances(phrases: pl.DataFrame, usage: Usage, features: pl.DataFrame) -> np.ndarray:
+    """For each phrase, the chance that one used in this way is a name."""
+    labels, weights = _examples(phrases)
+    fold = phrases["fold"].to_numpy()
+    chances = np.zeros(phrases.height)
+    in_scope = (pl.max_horizontal("head_odds", "ending_odds") / 2).tanh().clip(0)
+    rule = in_scope * pl.col("whole") * pl.col("documents") / (pl.col("documents") + 1)
+    is_used = usage.counts["mentions"].to_numpy() > 0
+    for number in range(FOLDS):
+        train, test = (fold != number) & (weights > 0), (fold == number) & is_used
+        predict = trees(features.filter(train), labels[train], rule=rule, weights=weights[train])
+        chances[test] = predict(features.filter(test))
+    return chances
+
+
+def _examples(phrases: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Labels and weights. A phrase that is no example has no weight."""
+    verdict = pl.col("accepted")
+    is_example = pl.col("is_listed") & ~pl.col("is_acronym") & pl.col("obsolete").is_null()
+    weight = pl.when(verdict.is_not_null()).then(DECISION_WEIGHT).otherwise(is_example)
+    labels, weights = phrases.select(pl.col("is_known") | verdict.fill_null(False), weight=weight)
+    return labels.to_numpy(), weights.cast(pl.Float64).to_numpy()
+
+
+def name_features(phrases: pl.DataFrame, usage: Usage) -> pl.DataFrame:
+    labels, weights = _examples(phrases)
+    fold = phrases["fold"].to_numpy()
+    return phrases.select(pl.col("^.*_(odds|in_names|in_text)$"), "words").with_columns(
+        **_counts(usage),
+        **_nesting(phrases, usage),
+        **_company(phrases, usage),
+        **_shape(phrases, usage),
+        spelling=held_out_odds(_spelling(phrases), labels, fold, weights, c=0.2),
+        context=held_out_odds(_contexts(usage), labels, fold, weights, c=1),
+    )
+
+
+def _counts(usage: Usage) -> dict[str, np.ndarray]:
+    mentions = usage.counts["mentions"].to_numpy()
+    documents = np.diff(usage.documents.indptr)
+    return {
+        "documents": documents,
+        "burst": mentions / np.maximum(documents, 1),
+        "peak": usage.documents.max(axis=1).toarray(),
+        **{
+            name: usage.counts[name].to_numpy() / np.maximum(mentions, 1) for name in TRAITS.split()
+        },
+    }
+
+
+def _nesting(phrases: pl.DataFrame, usage: Usage) -> dict[str, np.ndarray]:
+    """How a phrase compares with what is left of it without its first or last word."""
+    table = phrases.select("key", "is_known", "words", mentions=usage.counts["mentions"])
+    features = {}
+    longer = np.zeros((2, phrases.height))
+    for name, rest in {"tail": r"^\S+ (.+)", "start": r"^(.+) \S+$"}.items():
+        inner = table.select(KEY.str.extract(rest), own="mentions").join(
+            table.with_row_index("row"), on="key", how="left", maintain_order="left"
+        )
+        features[f"{name}_is_known"] = inner["is_known"].cast(pl.Int8).fill_null(-1).to_numpy()
+        features[f"{name}_share"] = (
+            (inner["own"] / inner["mentions"]).fill_null(-1).clip(-1, 1).to_numpy()
+        )
+        nested = inner.filter(pl.col("row").is_not_null(), pl.col("own") > 0)
+        longer += [np.bincount(nested["row"], w, phrases.height) for w in (None, nested["own"])]
+        largest = np.zeros(phrases.height)
+        np.maximum.at(largest, nested["row"].to_numpy(), nested["own"].to_numpy())
+        features[f"as_{name}"] = largest / np.maximum(table["mentions"].to_numpy(), 1)
+    # The C-value of Frantzi, Ananiadou and Mima (2000).
+    free = table["mentions"].to_numpy() - longer[1] / np.maximum(longer[0], 1)
+    return features | {"c_value": np.log2(table["words"].to_numpy() + 1) * free}
+
+
+def _company(phrases: pl.DataFrame, usage: Usage) -> dict[str, np.ndarray]:
+    """How often a phrase is listed with, defined by or discussed with known names."""
+    size, is_known = phrases.height, phrases["is_known"].to_numpy().astype(np.float32)
+    mentions = np.maximum(usage.counts["mentions"].to_numpy(), 1)
+    features = {}
+    for relation in ("is_a", "synonym", "sibling"):
+        links = usage.links.filter(relation=relation)
+        if relation != "is_a":
+            links = links.filter("is_exact")
+        linked = matrix(links["phrase"], links["other"], (size, size), links["count"])
+        if relation == "is_a":
+            features["as_class"] = linked.sum(axis=0) / mentions
+        else:
+            linked = linked + linked.T
+        features[relation] = linked.sum(axis=1) / mentions
+        if relation != "synonym":
+            features[f"{relation}_known"] = (linked.sign() @ is_known) / (
+                linked.sign().sum(axis=1) + 1
+            )
+    defined = usage.links.filter(pattern="is a")
+    features["defined"] = np.bincount(defined["phrase"], defined["count"], size) / mentions
+    present = usage.documents.sign()
+    known_there, others_there = is_known @ present, np.maximum(present.sum(axis=0), 5)
+    spread = shares(usage.documents)
+    features["topic"] = spread @ (known_there / others_there) - is_known * (
+        spread @ (1 / others_there)
+    )
+    return features
+
+
+def _shape(phrases: pl.DataFrame, usage: Usage) -> dict[str, np.ndarray | pl.Series]:
+    english = pl.DataFrame(
+        list(get_frequency_dict("en", "small").items()), ["word", "use"], orient="row"
+    )
+    words = phrases.select(word=PARTS["word"]).with_row_index("phrase").explode("word")
+    everyday = (
+        words.join(english, on="word", how="left", maintain_order="left")
+        .with_columns(pl.col("use").fill_null(0))
+        .group_by("phrase", maintain_order=True)
+        .agg(first_use=pl.first("use"), last_use=pl.last("use"), least_use=pl.min("use"))
+    )
+    text = pl.col("text")
+    seen = usage.sample.group_by("phrase").agg(
+        adjective_first=(pl.col("first_tag") == "ADJ").mean(),
+        verb_first=(pl.col("first_tag") == "VERB").mean(),
+        noun_last=pl.col("last_tag").is_in(["NOUN", "PROPN"]).mean(),
+        acronym=text.str.contains(r"\p{Lu}{2}").mean(),
+        acronym_last=text.str.contains(r"\p{Lu}{2}\S*$").mean(),
+        hyphen=text.str.contains("-").mean(),
+        possessive=text.str.contains("['’]").mean(),
+    )
+    shape = everyday.join(seen, on="phrase", how="left", maintain_order="left").drop("phrase")
+    return shape.hstack(
+        phrases.select(
+            letters=KEY.str.len_chars(),
+            digit=KEY.str.contains(r"\d"),
+            after_head=KEY.str.len_chars() - CORE.str.len_chars(),
+            preposition=KEY.str.contains(" (of|in|with) "),
+        )
+    ).to_dict()
+
+
+def _spelling(phrases: pl.DataFrame) -> Matrix:
+    word = pl.element()
+    parts = [
+        *PARTS.values(),
+        PARTS["word"].list.eval(word.str.tail(3)),
+        PARTS["word"].list.eval(word.str.head(4)),
+        pl.concat_list(HEAD.str.tail(6)),
+    ]
+    return Matrix(sparse.hstack([bags(phrases.select(part).to_series()) for part in parts]))
+
+
+def _contexts(usage: Usage) -> Matrix:
+    sample = usage.sample
+    windows = [
+        ("before",),
+        ("after",),
+        ("far_before", "before"),
+        ("after", "far_after"),
+        ("far_before",),
+        ("far_after",),
+    ]
+    found = [
+        hashed(sample["phrase"], sample.select(window).to_struct(), len(usage.keys))
+        for window in windows
+    ]
+    return unit(Matrix(sparse.hstack(found)).sqrt())
