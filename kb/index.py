@@ -29,9 +29,12 @@ class Lookup:
     def __init__(self, frame: pl.DataFrame, column: str) -> None:
         self.frame = frame.rechunk()
         # Hashes sort several times faster than text, and two of 64 bits do not meet in practice.
-        hashes = frame[column].hash()
-        self._order = pl.select(pl.arg_sort_by(hashes, maintain_order=True)).to_series().to_numpy()
-        self._hashes = hashes.to_numpy()[self._order]
+        hashes = (
+            frame.select(hash=pl.col(column).hash())
+            .with_row_index()
+            .sort("hash", maintain_order=True)
+        )
+        self._order, self._hashes = hashes["index"].to_numpy(), hashes["hash"].to_numpy()
 
     def __contains__(self, value: object) -> bool:
         return bool(self.counts([str(value)])[0])

@@ -61,7 +61,10 @@ def unreleased(snapshot: Snapshot, *, warn: bool = False) -> pl.DataFrame:
     A link to a term that the release has dropped without a replacement is left out, and so is a
     synonym or an edge that has nothing left to hold on to. `warn` names each of them.
     """
-    changes = against_release(snapshot).filter(IS_CHANGE)
+    decisions = against_release(snapshot)
+    if warn:
+        _warn_of_other_names(snapshot, decisions.filter(status="released", kind="term"))
+    changes = decisions.filter(IS_CHANGE)
     if changes.is_empty():
         return changes
     known = _terms(snapshot, _mentioned(changes))
@@ -79,6 +82,23 @@ def unreleased(snapshot: Snapshot, *, warn: bool = False) -> pl.DataFrame:
         if change["term"] in living and (parents or change["kind"] != "edge"):
             kept.append(change | {"parents": parents})
     return pl.DataFrame(kept, schema=DECISIONS.columns)
+
+
+def _warn_of_other_names(snapshot: Snapshot, released: pl.DataFrame) -> None:
+    """An editor may have renamed the term, or given its id to another. Only a person can tell."""
+    if released.is_empty():
+        return
+    names = snapshot.scan(NAMES).filter(pl.col("term").is_in(released["term"].implode())).collect()
+    renamed = released.join(
+        names, left_on=["term", "name_key"], right_on=["term", "key"], how="anti"
+    )
+    labels = dict(names.filter(scope="label").select("term", "text").iter_rows())
+    for item, name, term in renamed.select("id", "name", "term").sort("id").iter_rows():
+        log.warning(
+            "The accepted term %r is not exported, because the release has its id %s, as %r. "
+            "If that is another term, accept %s again for a new id.",
+            *(name, term, labels.get(term), item),
+        )
 
 
 def _mentioned(changes: pl.DataFrame) -> pl.Series:

@@ -28,6 +28,7 @@ class Session:
     def __init__(self, ledger: Ledger, draft: Draft, items: ItemIndex) -> None:
         self._ledger, self._items, self.draft = ledger, items, draft
         self._withdrawn: dict[str, str] = {}  # the name of each new term that may be gone
+        self._returned: list[str] = []  # items whose earlier decision stands again
         self._signature: dict[str, str | None] = {}
 
     @cached_property
@@ -65,11 +66,7 @@ class Session:
         self._withdraw(last)
         if earlier := self._ledger.undo(item, reviewer):
             (earlier,) = resolved(self.draft.loaded.snapshot, [earlier]).values()
-            if is_change(earlier):
-                try:
-                    check(earlier, self.draft)
-                except OntogrowError as error:
-                    raise OntogrowError(f"Its earlier decision cannot return. {error}") from None
+            self._returned.append(item)
         self.draft.put(item, earlier)
 
     def set_range(self, first: str, last: str) -> None:
@@ -87,6 +84,8 @@ class Session:
 
     def finish(self) -> None:
         """Refuse to end with a change that hangs from a term that is no longer accepted."""
+        for item in self._returned:
+            self._check_again(self.draft.decisions[item])
         for term, name in self._withdrawn.items():
             hanging = self.draft.changes_to(term) + self.draft.changes_below(term)
             if hanging and not self.draft.new_term(term):
@@ -96,17 +95,34 @@ class Session:
                     "Undo those too, or accept them again with another parent."
                 )
 
+    def _check_again(self, decision: Decision) -> None:
+        if not is_change(decision):
+            return
+        self.draft.put(decision["id"], None)
+        try:
+            check(decision, self.draft)
+        except OntogrowError as error:
+            raise OntogrowError(
+                f"The earlier decision on {decision['name']!r} cannot return. {error}"
+            ) from None
+        self.draft.put(decision["id"], decision)
+
     def _start(self, item: str) -> Decision:
         standing = self.draft.decisions.get(item)
-        if standing and standing["status"] == "released":
+        if standing and standing["status"] == "released" and self._is_adopted(standing):
             raise OntogrowError(f"{standing['name']!r} is in the loaded release; change it there.")
         if standing:
-            return standing
+            return standing | {"term": None} if standing["status"] == "released" else standing
         found = self._items.items.get(item)
         if found is None:
             raise UnknownItemError(f"No suggestion or fact has the id {item!r}.")
         evidence = self._items.evidence.rows([item])
         return as_suggested(found) | {"documents": sorted(set(evidence["document"]))}
+
+    def _is_adopted(self, released: Decision) -> bool:
+        """False if only its id is in the release, perhaps for something else."""
+        is_term = released["kind"] == "term"
+        return not is_term or self.draft.has_name(released["term"], released["name_key"])
 
     def _record(self, decision: Decision, overrule: bool) -> None:
         item = decision["id"]

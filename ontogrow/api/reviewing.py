@@ -101,15 +101,25 @@ class Reviewing(Base):
             session.set_range(first.strip(), last.strip())
 
     def write_review_sheet(
-        self, path: Source, *, ontology: str | None = None, top: int | None = None
+        self,
+        path: Source,
+        *,
+        ontology: str | None = None,
+        top: int | None = None,
+        ids: Ids | None = None,
     ) -> int:
-        """Write the pending suggestions to a new xlsx, CSV or TSV file, and count them."""
+        """Write the pending suggestions to a new xlsx, CSV or TSV file, and count them.
+
+        `ids` keeps only those suggestions, such as a sample.
+        """
         from loaders.review_sheets import write_sheet
 
         with self._at_desk() as desk:
             pending = desk.items.items.frame.filter(
                 pl.col("kind") != "fact", ~pl.col("id").is_in(list(desk.draft.decisions))
             )
+            if ids is not None:
+                pending = pending.filter(pl.col("id").is_in(_listed(ids)))
             if ontology:
                 pending = pending.filter(pl.col("ontology").str.to_lowercase() == ontology.lower())
             if pending.is_empty():
