@@ -17,6 +17,7 @@ from kb.folder import Snapshot
 from kb.schema.corpus import DEPENDENCIES, PHRASES, SENTENCES, TOKENS
 from learners.enrich import church, lin
 from learners.enrich.tallies import Vocabulary
+from learners.evaluation.pictures import draw_curves
 from learners.phrases import occurrences
 
 WINDOWS = (2, 3, 4, 5, 6, 7, 15)
@@ -25,7 +26,17 @@ RELATION_SETS = (
 ).split()
 # The places to which each method's threshold is swept.
 DECIMALS = {"church": 1, "lin": 2}
-CURVE_COLUMNS = ["method", "setting", "threshold", "suggested", "right", "precision", "recall", "f1"]
+STEADY_FROM = 20
+CURVE_COLUMNS = [
+    "method",
+    "setting",
+    "threshold",
+    "suggested",
+    "right",
+    "precision",
+    "recall",
+    "f1",
+]
 
 
 class Half(Corpus):
@@ -131,9 +142,28 @@ def report(tuning: pl.DataFrame, testing: pl.DataFrame) -> pl.DataFrame:
         .select("method", "setting", "threshold", tuning_f1="f1")
     )
     reached = (
-        testing.join(best.select("setting", chosen="threshold"), on="setting", maintain_order="left")
+        testing.join(
+            best.select("setting", chosen="threshold"), on="setting", maintain_order="left"
+        )
         .filter(pl.col("threshold") >= pl.col("chosen"))
         .unique("setting", keep="last")
         .drop("method", "threshold", "chosen")
     )
     return best.join(reached, on="setting", how="left", maintain_order="left").fill_null(0)
+
+
+def picture(curves: pl.DataFrame, by_chance: float) -> bytes:
+    """One method's precision-recall curves, as PNG."""
+    best = curves.sort("f1", descending=True, maintain_order=True).row(0, named=True)
+    setting = "window" if best["method"] == "church" else "relations"
+    # The first few suggestions make a curve jump about, and would set the scale.
+    steady = curves.filter(pl.col("suggested") >= min(STEADY_FROM, best["suggested"]))
+    return draw_curves(
+        steady.rename({"setting": setting}),
+        x="recall",
+        y="precision",
+        by=setting,
+        title=f"{best['method'].title()}'s method as its threshold falls, on half of the documents",
+        levels={"random phrases": by_chance},
+        marks={f"best F1, at {best['threshold']}": (best["recall"], best["precision"])},
+    )

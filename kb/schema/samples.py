@@ -1,0 +1,25 @@
+"""What `evaluate sample` stores."""
+
+import polars as pl
+
+from kb.schema import Table
+
+# In a suggestion's `methods`. It stands alone there if only the sample holds the suggestion.
+SAMPLED = "sample"
+
+# One row per pair of phrases that a method gave. The curator decides on suggestions, by their ids.
+SAMPLE = Table(
+    "sample",
+    {
+        "ontology": pl.String,
+        "method": pl.String,
+        "pattern": pl.String,  # empty for church and lin
+        "population": pl.Int64,  # the pattern's unique sentences, or the method's pairs
+        "unit": pl.UInt32,  # which of the drawn sentences or pairs this is
+        "id": pl.String,  # of the first phrase as a name, whether or not it is a new one
+        "term": pl.String,  # the term that has this name already
+        "other_id": pl.String,
+        "other_term": pl.String,
+        "edge_id": pl.String,  # if both are known, but the ontology does not relate them
+    },
+)
