@@ -5,11 +5,11 @@ name. The lower layer has a file of its own, and each state is a copy of it with
 added: nothing is ever deleted from a graph.
 """
 
+import glob
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import polars as pl
 
@@ -22,12 +22,12 @@ from kb.graph.growth import grown_layer
 from kb.graph.pool import WorkerPool
 from kb.graph.store import FOLDER, Answer, Question
 
-if TYPE_CHECKING:
-    import ladybug
-
-SET_FLAGS = """LOAD FROM $rows MATCH (t:Term {id: id})
-    SET t.is_seed = is_seed, t.is_category = is_category, t.mutex_group = mutex_group,
-        t.parent_category = parent_category"""
+# The engine reads a row group per thread.
+PARCEL: dict[str, Any] = {
+    "compression": "uncompressed",
+    "statistics": False,
+    "row_group_size": 2**15,
+}
 
 
 class EmbeddedStore:
@@ -46,13 +46,10 @@ class EmbeddedStore:
     def draw(self, snapshot: Snapshot, state: str) -> None:
         lower = self._file(asserted_state(snapshot))
         if not lower.exists():
-            with _writing(lower) as connection:
-                connection.execute(";".join(schema("embedded")))
-                _add(connection, asserted_layer(snapshot))
+            _write(lower, asserted_layer(snapshot), start=None)
         layer = grown_layer(snapshot)
         layer.nodes["Ontogrow"] = pl.DataFrame({"id": ["graph"], "state": state})
-        with _writing(self._file(state), start=lower) as connection:
-            _add(connection, layer)
+        _write(self._file(state), layer, start=lower)
 
     def files(self, snapshot: Snapshot, state: str) -> set[str]:
         return {self._file(name).name for name in (asserted_state(snapshot), state)}
@@ -68,8 +65,8 @@ class EmbeddedStore:
         return self._folder / f"embedded.{state}.lbug"
 
 
-@contextmanager
-def _writing(file: Path, start: Path | None = None) -> Iterator["ladybug.Connection"]:
+def _write(file: Path, layer: Layer, *, start: Path | None) -> None:
+    """Write a graph file: a layer added to a copy of `start`, or to an empty graph."""
     import ladybug
 
     from kb.graph.worker import BUFFER_BYTES, MAX_FILE_BYTES
@@ -77,6 +74,9 @@ def _writing(file: Path, start: Path | None = None) -> Iterator["ladybug.Connect
     with replacing(file) as draft:
         if start:
             shutil.copyfile(start, draft)
+        # Rows go by way of a file: given a frame, the engine spends a second importing pandas.
+        parcel = draft.with_suffix(".parquet")
+        pattern = glob.escape(parcel.as_posix()).replace("\\", "\\\\").replace("'", "\\'")
         try:
             with (
                 ladybug.Database(
@@ -84,21 +84,25 @@ def _writing(file: Path, start: Path | None = None) -> Iterator["ladybug.Connect
                 ) as database,
                 ladybug.Connection(database) as connection,
             ):
-                yield connection
+                if not start:
+                    connection.execute(";".join(schema("embedded")))
+                for opening, rows, closing in _statements(layer):
+                    if rows.height:
+                        with parcel.open("wb") as stream:
+                            rows.write_parquet(stream, **PARCEL)
+                        connection.execute(f"{opening} FROM '{pattern}' {closing}")
                 connection.execute("CHECKPOINT")
         except RuntimeError as error:
             raise OntogrowError(f"The graph cannot be written in {file.parent}: {error}") from error
 
 
-def _add(connection: "ladybug.Connection", layer: Layer) -> None:
-    def copy(table: str, rows: pl.DataFrame, properties: list[str], options: str = "") -> None:
-        if rows.height:
-            columns = f"({', '.join(properties)})" if properties else ""
-            connection.execute(f"COPY {table}{columns} FROM $rows {options}", {"rows": rows})
-
+def _statements(layer: Layer) -> Iterator[tuple[str, pl.DataFrame, str]]:
+    """Each table of rows, between the Cypher that goes before it and after it."""
     for label, rows in layer.nodes.items():
-        copy(label, rows, rows.columns)
+        yield f"COPY {label}({', '.join(rows.columns)})", rows, ""
     for link, rows in layer.links.items():
-        copy(link.type, rows, rows.columns[2:], f"(from='{link.start}', to='{link.end}')")
-    if layer.flags is not None and layer.flags.height:
-        connection.execute(SET_FLAGS, {"rows": layer.flags})
+        properties = f"({', '.join(rows.columns[2:])})" if rows.width > 2 else ""
+        yield f"COPY {link.type}{properties}", rows, f"(from='{link.start}', to='{link.end}')"
+    if layer.flags is not None:
+        flags = ", ".join(f"t.{flag} = {flag}" for flag in layer.flags.columns[1:])
+        yield "LOAD", layer.flags, f"MATCH (t:Term {{id: id}}) SET {flags}"
