@@ -4,6 +4,21 @@ import polars as pl
 
 from kb.schema import EVIDENCE_COLUMNS, STRINGS, Table
 
+KINDS = ("term", "synonym", "edge")
+METHODS = (
+    "patterns",
+    "church",
+    "lin",
+    "head",
+    "facts",
+    "coordination",
+    "abbreviations",
+    "headings",
+    "termhood",
+)
+# Among the `methods` of a suggestion that was drawn at random, to measure a method by.
+SAMPLED = "sample"
+
 # Best first. A suggestion's status is not here: it comes from the decisions.
 SUGGESTIONS = Table(
     "suggestions",

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from learners.enrich.known import Known
+from learners.enrich.known import ACRONYM, Known
 from learners.enrich.likeness import CONTENT
 from learners.enrich.usage import NEGATIONS, Usage
-from learners.enrich.wording import ACRONYM, CORE, KEY, PARTS
+from learners.enrich.wording import CORE, KEY, PARTS
 
 # Spelling variants differ only in spaces and hyphens.
 SQUASHED = KEY.str.replace_all(" ", "", literal=True)

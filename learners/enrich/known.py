@@ -9,10 +9,12 @@ from scipy import sparse
 
 from kb.hierarchy import Hierarchy
 from kb.names import name_keys
+from kb.schema.ontology import Ontology
 from learners.matrices import Matrix, matrix
 
 # Ontologies add remarks that no author writes: "asthma (disorder)", "goiter, NOS".
 REMARK = r"\s+\([^()]*\)$|,? NOS$|^\[[A-Z]\]"
+ACRONYM = r"^\S{0,5}\p{Lu}\S{0,2}\p{Lu}\S{0,5}$|^.{1,2}$"
 # Of a larger ontology, the models see the terms that the corpus has the words for.
 MOST_TERMS = 50_000
 
@@ -33,7 +35,8 @@ class Known:
         terms: pl.DataFrame,
         names: pl.DataFrame,
         edges: pl.DataFrame,
-        used: pl.Series,
+        *,
+        used: pl.Series | None = None,
     ) -> "Known":
         """The ontology `prefix` in the merged tables; `used` has the corpus's phrase keys."""
         own = terms.filter(pl.col("ontology") == prefix, pl.col("name").is_not_null())
@@ -47,7 +50,7 @@ class Known:
             .agg(obsolete=pl.col("term").min())
         )
         edges = _between(edges.select("subject", "relation", "object"), live["id"])
-        if live.height > MOST_TERMS:
+        if used is not None and live.height > MOST_TERMS:
             live = live.filter(pl.col("id").is_in(_in_view(names, edges, words_of(used)).implode()))
             edges = _between(edges, live["id"])
         live = live.select("id", "definition", label="name").sort("id")
@@ -59,6 +62,13 @@ class Known:
             .select("term", "key", "text", "scope")
         )
         return cls(prefix, live, numbered, edges, taken, retired)
+
+    @classmethod
+    def alone(cls, ontology: Ontology, *, used: pl.Series | None = None) -> "Known":
+        """An ontology that is not part of the merge."""
+        terms = ontology.terms.with_columns(ontology=pl.lit(ontology.id))
+        names = ontology.names.with_columns(name_keys(ontology.names["text"]))
+        return cls.of(ontology.id, terms, names, ontology.edges, used=used)
 
     def __len__(self) -> int:
         return self.terms.height
@@ -81,6 +91,11 @@ class Known:
         reached = Hierarchy(self.edges, relations).ancestors(self.terms["id"])
         itself = sparse.eye_array(len(self), dtype=np.float32, format="csr")
         return (self._square(reached["term"], reached["ancestor"]) + itself).sign()
+
+    @cached_property
+    def anchors(self) -> pl.Series:
+        """The keys of its names, but for acronyms, which a key cannot tell from words."""
+        return self.names.filter(~pl.col("text").str.contains(ACRONYM))["key"].unique().sort()
 
     @cached_property
     def vocabulary(self) -> pl.Series:

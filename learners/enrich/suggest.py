@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 
 import polars as pl
 
 from kb.corpus import Corpus
 from kb.names import name_keys
 from learners.enrich import candidates, evidence, patterns
+from learners.enrich.discovery import with_learned_patterns
 from learners.enrich.edges import HEAD_RULE, missing_edges
 from learners.enrich.known import Known
 from learners.enrich.naming import name_chances, name_features
@@ -37,6 +39,7 @@ def suggest(
     decisions = decisions.filter(pl.col("kind").is_in(["term", "synonym"]))
     phrases = shortlist(counted, known, pl.concat([decisions["key"], *proposed.values()]))
     usage = survey(corpus, phrases["key"], known.vocabulary, patterns_for(known))
+    usage = replace(usage, links=with_learned_patterns(usage.links, phrases["term"], known))
     phrases = describe(phrases, usage, known, decisions)
     phrases = phrases.with_columns(
         candidates.methods(phrases, usage, proposed),
@@ -125,11 +128,13 @@ def assemble(
     ), quotes
 
 
-def _ids(known: Known, identities: pl.Series) -> pl.Series:
-    """Ids that survive a re-run: they depend on neither the kind nor the proposed parent."""
-    digests = (
-        hashlib.sha256(f"{known.prefix}\n{text}".encode()).hexdigest() for text in identities
-    )
+def suggestion_ids(prefix: str, keys: pl.Series) -> pl.Series:
+    """Ids that survive a re-run, from name keys or from an edge's "SUBJECT OBJECT".
+
+    They depend on neither the kind nor the proposed parent, and spelling variants share one.
+    """
+    identities = keys.str.replace_all(" ", "", literal=True)
+    digests = (hashlib.sha256(f"{prefix}\n{text}".encode()).hexdigest() for text in identities)
     return pl.Series("id", [f"s{digest[:12]}" for digest in digests], pl.String)
 
 
@@ -141,7 +146,7 @@ def _names(ranked: pl.DataFrame, known: Known, method: str | None) -> pl.DataFra
         | pl.lit(method is not None)
     )
     return kept.select(
-        _ids(known, kept.select(candidates.SQUASHED).to_series()),
+        suggestion_ids(known.prefix, kept["key"]),
         "phrase",
         "kind",
         "name",
@@ -173,7 +178,7 @@ def _abbreviations(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Data
         .filter(pl.col("count") * 2 > pl.col("total"))
     )
     return best.with_columns(
-        _ids(known, best.select(candidates.SQUASHED).to_series()),
+        suggestion_ids(known.prefix, best["key"]),
         kind=pl.lit("synonym"),
         name="short",
         relation=pl.lit("synonym"),
@@ -196,7 +201,7 @@ def _edges(phrases: pl.DataFrame, usage: Usage, known: Known, method: str | None
     if method:
         ways = ways.filter(method=method)
     return ways.drop("subject").with_columns(
-        _ids(known, ways["subject"] + " " + ways["object"]),
+        suggestion_ids(known.prefix, ways["subject"] + " " + ways["object"]),
         pl.sum("count").over("term", "object"),
         key=name_keys(ways["name"]),
         kind=pl.lit("edge"),

@@ -7,13 +7,12 @@ were missing.
 import numpy as np
 import polars as pl
 
-from learners.enrich.known import Known
+from learners.enrich.known import ACRONYM, Known
 from learners.enrich.models import FOLDS, folds
 
 # Phrases that go on to the second pass, besides the ontology's own names.
 SHORTLIST = 60_000
 ENDING = 4
-ACRONYM = r"^\S{0,5}\p{Lu}\S{0,2}\p{Lu}\S{0,5}$|^.{1,2}$"
 KEY = pl.col("key")
 # The head of "carcinoma of the lung" and of "carcinoma type 2 b" is "carcinoma".
 CORE = KEY.str.replace(r" (?:of|in|with|to|due) .*| type(?: .*)?$|(?: (?:\d+|[ivx]+|\w))+$", "")
