@@ -16,8 +16,40 @@ FUNCTION_WORDS = (
 PREPOSITIONS = ["of", "in", "to", "for"]
 ARTICLES = ["the", "a", "an"]
 
+# "Type 2" and "class B" tell kinds apart, and name nothing alone.
+DESIGNATORS = [
+    *"type grade stage class group phase b c d e i ii iii iv v".split(),
+    *map(str, range(1, 21)),
+]
+# Words that any prose uses in one loose sense or another, whatever an ontology means by them.
+VAGUE_WORDS = (
+    "action activity agent application area aspect assembly balance band bar base basis beam "
+    "black block blue bridge brown cap center chain change channel class cluster code "
+    "collection column component condition construct control core course cycle degree design "
+    "development double element end entity event factor feature field figure flag focus form "
+    "formation fragment frame function fusion gap gray green group guide host indicator "
+    "intermediate junction key kind label layer level line link loop marker match matter measure "
+    "model module name network number object orange order origin outcome pair panel part path "
+    "pattern period phase piece place plate point pool position probe process product range "
+    "rate read red region report rescue response result role root sample scale score section "
+    "segment series set sheet side signal single site size source space spot stage state step "
+    "structure study subject support surface system table tag target test time tool transition "
+    "turn type unit value variant view white window yellow zone"
+).split()
+# Common names of organisms that far more often mean something else.
+UNLIKELY_ORGANISMS = (
+    "admiral aka ale anthrax apollo arab argentine bear bent blacksmith bleak bug cardinal chat "
+    "cheat chocolate clipper coffee comet commodore copper cricket dab drill drum emperor euro fig "
+    "fisher fluke freak friar gag hedgehog hepatic hitch honesty ide jack lime marrow mate mayo "
+    "medic monitor mum permit pitchfork prominent racer rail ramp rape ray rover rust scavenger "
+    "seal siren sleeper slimy smallpox sole spelt sponge sucker swallow swift thrift twister "
+    "wanderer witch yawning"
+).split()
+# A taxon with this many groups below it is known well enough to be written like any other word.
+LARGE_TAXON = 100
+
 # Zipf values: the base-10 logarithm of a word's uses per billion words of general English.
-KNOWN, COMMON = 3.0, 4.3
+KNOWN, COMMON = 3.0, 4.0
 
 # The ending of a noun's key, and the endings of the adjectives and verbs made from it.
 DERIVATIONS = {
@@ -32,8 +64,6 @@ DERIVATIONS = {
     "epsy": ("eptic",),
     "emia": ("emic",),
     "enia": ("enic",),
-    "oxia": ("oxic",),
-    "axia": ("axic",),
     "uria": ("uric",),
     "plasia": ("plastic",),
     "pathy": ("pathic",),
@@ -60,6 +90,10 @@ DERIVATIONS = {
     "cell": ("cellular",),
     "cle": ("cular",),
     "ule": ("ular",),
+    "ele": ("elic",),
+    "ane": ("anous",),
+    "etes": ("etic",),
+    "xia": ("xic",),
     "ole": ("olar",),
     "leus": ("lear",),
     "lus": ("lar",),
@@ -88,6 +122,13 @@ DERIVATIONS = {
 }
 
 
+# They look derived, but have a sense of their own.
+FALSE_FRIENDS = (
+    "access accessed accessing depress depressed depressing electronic ironic kinetic medial "
+    "medicinal plate radial synthetic vertical"
+).split()
+
+
 def derived_forms(nouns: pl.Series) -> pl.DataFrame:
     """Rows of noun and form. Many of the forms are no words, and so never meet a text.
 
@@ -100,8 +141,8 @@ def derived_forms(nouns: pl.Series) -> pl.DataFrame:
         fitting = nouns.filter(nouns.str.ends_with(ending))
         stems = fitting.str.strip_suffix(ending)
         parts += [pl.DataFrame({"noun": fitting, "form": stems + other}) for other in others]
-    # Short forms are mostly other words: "medal" is not about "media".
-    return pl.concat(parts).filter(pl.col("form").str.len_chars() >= 5)
+    form = pl.col("form")
+    return pl.concat(parts).filter(form.str.len_chars() >= 5, ~form.is_in(FALSE_FRIENDS))
 
 
 def word_frequencies() -> pl.DataFrame:

@@ -9,29 +9,32 @@ import polars as pl
 from kb.hierarchy import Hierarchy
 from kb.schema.ontology import EDGES, ROOT
 from learners.annotator import variants
-from learners.annotator.english import derived_forms, word_frequencies
+from learners.annotator.context import describing_words
+from learners.annotator.english import LARGE_TAXON, VAGUE_WORDS, derived_forms, word_frequencies
 from learners.annotator.hashes import Filter, Hashes, phrase_hashes, rows_with, word_hashes
-from learners.annotator.homonyms import context_words, mark_homonyms
+from learners.annotator.homonyms import mark_homonyms
 from learners.annotator.rewording import rewordable, reworded_hashes
 
 # Raise this when the same names would give another index, so that stored ones are built again.
 INDEX_VERSION = 1
 # How a mention comes to name its term, the most direct first.
-MATCH = pl.Enum(["abbreviation", "name", "respaced", "initial", "reworded", "derived", "clipped"])
+MATCH = pl.Enum(["abbreviation", "name", "variant", "initial", "reworded", "derived", "clipped"])
 SCOPE = pl.Enum(["label", "exact", "related", "narrow", "broad"])
 # Terms below one of these are properly named by adjectives: "mild", "left", "white".
-QUALITY = r"(?i)^(\w+ ){0,2}(quality|qualifier|modifier|descriptor|attribute|property)$"
-# A taxon with this many below it is known well enough to be written like any other word.
-LARGE_TAXON = 1000
+QUALITY = r"(?i)^([a-z]+[ _]){0,2}(quality|qualifier|modifier|descriptor|attribute|characteristic|property)$"
+# InChI and SMILES: no prose has them, and they are half of all the words in ChEBI's names.
+STRUCTURE = r"^InChI|^[^ ]{8,}[=@][^ ]*$"
+# A term says nothing if half of its ontology, and at least this many terms, lie within it.
+GENERIC_TERMS = 100
 
 
 @dataclass(frozen=True)
 class Index:
     """Plain tables, so that an index can be kept in files and sent to other machines."""
 
-    # id, name, ontology, branch, is_taxon, is_quality, descendants; `term` is a row of this.
+    # id, name, ontology, branch, is_taxon, is_quality, is_generic, subgroups
     terms: pl.DataFrame
-    # hash, term, text, scope, match, is_covered; sorted by hash
+    # hash, term (a row of `terms`), text, scope, match, cue, is_covered; by hash
     entries: pl.DataFrame
     bits: pl.DataFrame  # a Filter of the entries' hashes and of those of their beginnings
     nouns: pl.DataFrame  # form, noun: the hashes of an adjective and of its noun
@@ -59,7 +62,7 @@ class Index:
         """The entries with one of these hashes, each with the columns of its term."""
         _, rows = rows_with(self._hashes, hashes.unique().sort().to_numpy())
         entries = self.entries[rows]
-        return entries.hstack(self.terms[entries["term"]])
+        return entries.hstack(self.terms.drop("id", "name", "ontology")[entries["term"]])
 
 
 def build_index(
@@ -75,15 +78,9 @@ def build_index(
         pl.lit(value).alias(column) for column, value in defaults.items() if column not in names
     )
     edges = EDGES.empty() if edges is None else edges.filter(pl.col("object") != ROOT)
-    hierarchy = Hierarchy(edges)
-    described = _described(_terms_of(names) if terms is None else terms, hierarchy)
-    numbered = described.select("id", "branch", "is_taxon", "descendants").with_row_index("term")
-    listed = (
-        names.filter(pl.col("key").str.contains(r"\p{L}"))
-        .select("text", "key", pl.col("scope").cast(SCOPE), id="term")
-        .join(numbered, on="id", maintain_order="left")
-        .drop("id")
-    )
+    edges = edges.with_columns(is_inner=pl.col("subject").is_in(edges["object"].unique().implode()))
+    described = _described(_terms_of(names) if terms is None else terms, edges)
+    listed = _listed(names, described)
     written = _with_variants(listed)
     hashes, beginnings = phrase_hashes(written["key"])
     phrases = rewordable(listed.filter(~pl.col("is_taxon")))
@@ -98,15 +95,18 @@ def build_index(
             _as("reworded", phrases.drop("words")).with_columns(hash=reworded),
         ]
     )
-    entries = entries.select("hash", "term", "text", "scope", "match", "branch")
-    entries = mark_homonyms(entries.sort("hash"), described, hierarchy)
-    shared = entries.filter("is_shared", pl.col("match") != "initial")["term"]
+    entries = entries.select(
+        "hash", "term", "text", "scope", "match", "branch", pl.col("cue").hash()
+    )
+    entries = mark_homonyms(entries.sort("hash"), described, edges)
+    vague = listed.filter(pl.col("key").is_in(VAGUE_WORDS))
+    in_doubt = pl.concat([entries.filter("is_shared")["term"], vague["term"]])
     return Index(
         terms=described.drop("definition"),
         entries=entries.drop("branch", "is_shared"),
         bits=pl.DataFrame({"bits": Filter.of(np.concatenate([beginnings, reworded])).bits}),
         nouns=nouns,
-        contexts=context_words(shared, described, edges),
+        contexts=describing_words(in_doubt, described, edges),
         frequencies=word_frequencies(),
     )
 
@@ -121,28 +121,47 @@ def _terms_of(names: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _described(terms: pl.DataFrame, hierarchy: Hierarchy) -> pl.DataFrame:
-    live = terms.filter(~pl.col("obsolete"), pl.col("id") != ROOT)
+def _described(terms: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
     # GO is three ontologies in one file.
     branch = pl.coalesce(pl.when(pl.col("ontology") == "GO").then("namespace"), "ontology")
-    live = live.with_columns(
+    live = terms.filter(~pl.col("obsolete"), pl.col("id") != ROOT).with_columns(
         branch=branch.hash(),
         is_taxon=(pl.col("ontology") == "NCBITaxon") | pl.col("rank").is_not_null(),
     )
-    tops = live.filter(~pl.col("is_taxon")).filter(pl.col("name").str.contains(QUALITY))["id"]
-    qualities = hierarchy.descendants(tops)["descendant"]
-    return live.join(
-        hierarchy.descendant_counts(), on="id", how="left", maintain_order="left"
-    ).select(
-        "id",
-        "name",
-        "definition",
-        "ontology",
-        "branch",
-        "is_taxon",
-        is_quality=pl.col("id").is_in(qualities.implode()),
-        descendants=pl.col("descendants").fill_null(0).cast(pl.UInt32),
+    others = live.filter(~pl.col("is_taxon"))
+    their_edges = edges.filter(pl.col("subject").is_in(others["id"].implode()))
+    wholes = Hierarchy(their_edges, ["is_a", "part_of"])
+    qualities = wholes.descendants(others.filter(pl.col("name").str.contains(QUALITY))["id"])
+    generic = (
+        others.with_columns(half=pl.len().over("branch") / 2)
+        .join(wholes.descendant_counts(), on="id")
+        .filter(pl.col("descendants") >= pl.col("half").clip(GENERIC_TERMS))
     )
+    # Leaves are nine tenths of a taxonomy, and not counting them saves as much of the time.
+    sizes = Hierarchy(edges.filter("is_inner")).descendant_counts()
+    sized = live.join(sizes, on="id", how="left", maintain_order="left")
+    return sized.select(
+        *("id", "name", "definition", "ontology", "branch", "is_taxon"),
+        is_quality=pl.col("id").is_in(qualities["descendant"].implode()),
+        is_generic=pl.col("id").is_in(generic["id"].implode()),
+        subgroups=(pl.col("descendants") + 1).fill_null(0).cast(pl.UInt32),
+    )
+
+
+def _listed(names: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
+    """The names that can be looked for, each with the row of its term."""
+    numbered = terms.select(
+        *(pl.col("id").hash(), "branch", "is_taxon", "subgroups"),
+        # NCBI writes the label of what is no organism in lower case: "plasmids", "unidentified".
+        is_informal=(pl.col("ontology") == "NCBITaxon") & pl.col("name").str.contains(r"^\p{Ll}"),
+    )
+    listed = (
+        names.filter(pl.col("key").str.contains(r"\p{L}"), ~pl.col("text").str.contains(STRUCTURE))
+        .select("text", "key", pl.col("scope").cast(SCOPE), id=pl.col("term").hash())
+        .join(numbered.with_row_index("term"), on="id", maintain_order="left")
+        .filter(~pl.col("is_informal") | pl.col("text").str.contains(r"\p{Lu}"))
+    )
+    return listed.drop("id", "is_informal").with_columns(cue=pl.lit(""))
 
 
 def _as(match: str, names: pl.DataFrame) -> pl.DataFrame:
@@ -150,15 +169,17 @@ def _as(match: str, names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_variants(names: pl.DataFrame) -> pl.DataFrame:
-    is_taxon, is_proper = pl.col("is_taxon"), pl.col("scope") <= "exact"
-    ordinary = names.filter(~is_taxon)
-    clipped = variants.clipped(ordinary.filter(is_proper))
-    familiar = names.filter(is_proper, ~is_taxon | (pl.col("descendants") >= LARGE_TAXON))
+    is_taxon, proper = pl.col("is_taxon"), names.filter(pl.col("scope") <= "exact")
+    ordinary = proper.filter(~is_taxon)
+    clipped = variants.without_first_word(ordinary)
+    clipped = clipped.join(names.filter(~is_taxon), on=["branch", "key"], how="anti")
+    familiar = proper.filter(~is_taxon | (pl.col("subgroups") >= LARGE_TAXON))
     return pl.concat(
         [
             _as("name", names),
-            _as("respaced", variants.respaced(ordinary)),
-            _as("initial", variants.with_genus_initial(names.filter(is_taxon, is_proper))),
+            _as("variant", variants.respaced(ordinary)),
+            _as("variant", variants.without_process_word(ordinary)),
+            _as("initial", variants.with_genus_initial(proper.filter(is_taxon))),
             _as("derived", variants.derived(familiar)),
             _as("clipped", pl.concat([clipped, variants.derived(clipped)])),
         ]

@@ -3,19 +3,11 @@
 import numpy as np
 import polars as pl
 
-from learners.annotator.homonyms import SPAN, choose
-from learners.annotator.index import MATCH, Index
-from learners.annotator.key_words import KeyWords, split_words, written
-from learners.annotator.rewording import reworded_spans
-from learners.annotator.senses import judge
-from learners.annotator.short_forms import find_uses, spelled_out, without_glosses
-
-TAG = pl.Categorical
-COLUMNS = [
-    *SPAN,
-    *("hash", "skipped", "term", "id", "name", "ontology", "branch", "descendants"),
-    *("scope", "match", "is_covered", "is_doubtful", "same_marks", "same_case"),
-]
+from learners.annotator.context import Context, borne_out
+from learners.annotator.homonyms import choose
+from learners.annotator.index import Index
+from learners.annotator.key_words import split_words, written
+from learners.annotator.matches import find_matches
 
 
 def find_in_shard(
@@ -28,19 +20,16 @@ def find_in_shard(
     `name`, `ontology` and `match`. With `longest`, no two mentions of one ontology overlap.
     """
     words = split_words(tokens)
-    tags = tokens["tag"].cast(TAG)
-    uses = find_uses(sentences, words)
-    stated = _stated(index, sentences, tokens, without_glosses(words, uses), tags)
-    short_forms = words.locate(uses).select(SPAN)
-    # What the document says a short form means overrules an ontology's synonyms.
-    overruled = stated.join(short_forms, on=SPAN, how="semi").filter(pl.col("scope") == "label")
-    stated = pl.concat([stated.join(short_forms, on=SPAN, how="anti"), overruled])
-    found = pl.concat([stated, _abbreviated(index, words, uses, tags)])
+    context = Context(words, sentences["document"], index.contexts)
+    found = find_matches(index, sentences, tokens, words)
     found = found.with_columns(document=sentences["document"].gather(found["sentence"]))
-    found = choose(_supported(found), words, sentences["document"], index.contexts)
+    found = choose(borne_out(found, context), context, index.terms)
     if longest:
-        found = _longest(found)
-    found = _with_brackets(found, sentences).sort("sentence", "start", -pl.col("end"), "id")
+        found = found.filter(~pl.col("is_generic"))
+    found = found.select("sentence", "start", "end", "branch", "term", "match")
+    found = _with_brackets(_longest(found) if longest else found, sentences)
+    found = found.sort("sentence", "start", -pl.col("end"), "term")
+    terms = index.terms.select("id", "name", "ontology")[found["term"]]
     places = tokens["sentence"].to_numpy().astype(np.int64) << 32 | tokens["start"].to_numpy()
 
     def token_at(offsets: pl.Series) -> pl.Series:
@@ -54,93 +43,11 @@ def find_in_shard(
         "start",
         "end",
         text=written(found, sentences),
-        term="id",
-        name="name",
-        ontology="ontology",
+        term=terms["id"],
+        name=terms["name"],
+        ontology=terms["ontology"],
         match=pl.col("match").cast(pl.String),
     ).cast({pl.Int64: pl.UInt32})
-
-
-def _spans(index: Index, words: KeyWords, tags: pl.Series) -> pl.DataFrame:
-    """The stretches of words that have the hash of an entry."""
-    spans = pl.concat(
-        [
-            words.spans(index.filter).with_columns(skipped=0),
-            reworded_spans(words, tags, index.nouns, index.filter),
-        ]
-    )
-    return words.locate(spans.filter(index.holds(spans["hash"])))
-
-
-def _stated(
-    index: Index, sentences: pl.DataFrame, tokens: pl.DataFrame, words: KeyWords, tags: pl.Series
-) -> pl.DataFrame:
-    """The matches of the words as they are written."""
-    spans = _spans(index, words, tags.gather(words.token))
-    spans = spans.with_columns(written=written(spans, sentences))
-    # Each way to write a name is judged once, however often it occurs.
-    spans = spans.with_columns(form=pl.struct("hash", "written", "breaks").hash())
-    forms = spans.unique("form").select("form", "hash", "written", "breaks")
-    pairs = judge(forms.join(index.look_up(forms["hash"]), on="hash"), index.frequencies)
-
-    token, tag = spans["token"], pl.col("tag")
-    is_shouted = ~sentences["text"].str.contains(r"\p{Ll}{2}")
-    spans = spans.with_columns(
-        tag=tags.gather(token),
-        is_part=pl.col("end") - pl.col("start") < (tokens["end"] - tokens["start"]).gather(token),
-        is_shouted=is_shouted.gather(spans["sentence"]),
-    )
-    is_noun = tag.is_in(["NOUN", "PROPN"]) | pl.col("is_part")
-    is_fit_adjective = (tag == "ADJ") & (pl.col("is_quality") | pl.col("is_taxon"))
-    return (
-        spans.join(pairs.drop("hash", "written", "breaks"), on="form")
-        .filter(
-            ~pl.col("is_everyday") | is_noun | is_fit_adjective,
-            ~pl.col("is_loud") | pl.col("is_shouted"),
-        )
-        .select(COLUMNS)
-    )
-
-
-def _abbreviated(
-    index: Index, words: KeyWords, uses: pl.DataFrame, tags: pl.Series
-) -> pl.DataFrame:
-    """The matches that need a short form to be spelled out."""
-    expanded, is_long_form, sources = spelled_out(words, uses)
-    spans = _spans(index, expanded, tags.gather(sources))
-    passed = np.append(0, np.cumsum(is_long_form))
-    spans = spans.filter(passed[spans["last"].to_numpy() + 1] > passed[spans["first"].to_numpy()])
-    return (
-        spans.filter(breaks=0)
-        .join(index.look_up(spans["hash"]), on="hash")
-        .filter(pl.col("match") != "clipped")
-        .with_columns(
-            match=pl.lit("abbreviation", MATCH),
-            same_marks=True,
-            same_case=pl.col("match") == "name",
-            is_doubtful=False,
-        )
-        .select(COLUMNS)
-    )
-
-
-def _supported(found: pl.DataFrame) -> pl.DataFrame:
-    """Add `is_supported`: the document also has a name that is this term's alone. Doubtful
-    matches without that support are dropped.
-    """
-    sure = (
-        found.filter(~pl.col("is_doubtful"), pl.col("match") != "reworded")
-        .select("document", "hash", "branch", "term")
-        .unique()
-        .filter(pl.struct("document", "hash", "branch").is_unique())
-        .select("document", "term", is_supported=True)
-        .unique()
-    )
-    return (
-        found.join(sure, on=["document", "term"], how="left")
-        .with_columns(pl.col("is_supported").fill_null(False))
-        .filter(pl.col("is_supported") | ~pl.col("is_doubtful"))
-    )
 
 
 def _longest(found: pl.DataFrame) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from learners.annotator.english import ARTICLES, FUNCTION_WORDS, PREPOSITIONS
+from learners.annotator.english import ARTICLES, DESIGNATORS, FUNCTION_WORDS, PREPOSITIONS
 from learners.annotator.hashes import Filter, Flags, Hashes, Places, word_hashes
 from learners.annotator.key_words import KeyWords, as_spans
 
@@ -18,15 +18,10 @@ MAX_WORDS = 5
 MAX_SKIPPED = 2
 # An odd number, which sets the head apart in a sum of hashes.
 HEAD = np.uint64(0xD6E8FEB86659FD93)
-# "Type 2 diabetes" and "diabetes type 2" have the same head.
-DESIGNATORS = [
-    *"type grade stage class b c d e i ii iii iv v".split(),
-    *map(str, range(1, 21)),
-]
 
 
 def _among(hashes: Hashes, words: list[str]) -> Flags:
-    return np.isin(hashes, word_hashes(pl.Series(words)))
+    return pl.Series(hashes).is_in(pl.Series(words).hash().implode()).to_numpy()
 
 
 def as_nouns(keys: Hashes, nouns: pl.DataFrame) -> Hashes:
@@ -45,7 +40,8 @@ def rewordable(names: pl.DataFrame) -> pl.DataFrame:
         names.filter(
             pl.col("key").str.contains(r"^\S+( \S+){1,7}$"),
             pl.col("text").str.contains(r"^[\p{L}\d '’-]+(, [\p{L}\d '’-]+)?$"),
-            ~pl.col("key").str.contains(r"\d .*\d"),
+            # In a formula, the place of a number matters.
+            ~pl.col("text").str.contains(r"^\d|\p{L}\d|\d\p{L}|\d\D+\d"),
         )
         .with_columns(words=pl.col("key").str.split(" "), cut=before_comma + 1)
         .with_columns(

@@ -6,48 +6,90 @@ Each rule is a test on a row that pairs `written`, a stretch of text, with `text
 import polars as pl
 
 from kb.names import GREEK_LETTERS
-from learners.annotator.english import COMMON, FUNCTION_WORDS, KNOWN
-from learners.annotator.index import LARGE_TAXON
+from learners.annotator.english import (
+    COMMON,
+    DESIGNATORS,
+    FUNCTION_WORDS,
+    KNOWN,
+    LARGE_TAXON,
+    UNLIKELY_ORGANISMS,
+    VAGUE_WORDS,
+)
 from learners.annotator.key_words import BREAK
 
 # Up to this many letters, capitals make a word a symbol, and not just a loud word.
 SYMBOL_LETTERS = 5
+# The bits of `distance`, the gravest difference highest.
+OTHER_CASE, OTHER_ENDING, OTHER_SIGNS = 1, 2, 4
+ONLY_DESIGNATORS = r"(?i)^(({0})[\s-]+)+({0}|a)$".format("|".join(DESIGNATORS))
+ONLY_FUNCTION_WORDS = r"(?i)^(({})\b\s*)+$".format("|".join(FUNCTION_WORDS))
 
-written, name = pl.col("written"), pl.col("text")
+written, name, match, scope = map(pl.col, ("written", "text", "match", "scope"))
 written_letters, name_letters = pl.col("written_letters"), pl.col("name_letters")
-size, zipf, scope = pl.col("size"), pl.col("zipf"), pl.col("scope")
+word, size, zipf = pl.col("word"), pl.col("size"), pl.col("zipf")
+is_word, is_symbol, is_taxon = pl.col("is_word"), pl.col("is_symbol"), pl.col("is_taxon")
+same_case, same_signs = pl.col("same_case"), pl.col("same_signs")
 
 
 def judge(pairs: pl.DataFrame, frequencies: pl.DataFrame) -> pl.DataFrame:
-    """Drop the pairs that cannot be one name, and say of the others:
-
-    - `is_doubtful`: only if the document names the term in another way too;
-    - `is_everyday`: only where it is used as a noun;
-    - `is_loud`: only among other capitals;
-    - `same_marks`, `same_case`: how closely the two agree.
+    """Drop the pairs that cannot be one name. Add the `distance` between the two spellings, and
+    flags that say what else must hold for a match to stand.
     """
-    pairs = (
-        pairs.with_columns(written_letters=_letters(written), name_letters=_letters(name))
+    described = (
+        pairs.lazy()
+        .filter(pl.col("breaks") <= name.str.count_matches(BREAK))
+        .with_columns(written_letters=_letters(written), name_letters=_letters(name))
         .with_columns(
             word=written_letters.str.to_lowercase(),
             size=name_letters.str.count_matches(r"\p{L}"),
             is_word=written.str.contains(r"^\p{L}+$"),
-        )
-        .join(frequencies, on="word", how="left")
-        .with_columns(
-            zipf=pl.when("is_word").then(zipf).fill_null(0),
+            is_symbol=_is_symbol(name),
             same_case=written_letters.str.strip_suffix("s") == name_letters.str.strip_suffix("s"),
-            same_marks=_marks(written) == _marks(name),
+            same_signs=_signs(written) == _signs(name),
         )
+        .with_columns(zipf=pl.when(is_word).then(_zipf(frequencies)).fill_null(0))
     )
+    is_known_word = (zipf >= KNOWN) & (match == "name")
     return (
-        pairs.filter(pl.col("breaks") <= name.str.count_matches(BREAK), ~_is_another_word())
-        .with_columns(
+        described.filter(~_is_another_word())
+        .select(
+            *(column for column in pairs.columns if column != "is_generic"),
+            "is_word",
+            distance=OTHER_CASE * (~same_case).cast(pl.UInt32)
+            + OTHER_ENDING * (word != name_letters.str.to_lowercase()).cast(pl.UInt32)
+            + OTHER_SIGNS * (~same_signs).cast(pl.UInt32),
             is_doubtful=_is_doubtful(),
-            is_everyday=(zipf >= COMMON) & ~_is_symbol(name) & (pl.col("match") == "name"),
-            is_loud=_is_symbol(written) & ~_is_symbol(name) & _is_short(written),
+            is_vague=is_word & ~is_symbol & _is_one_of(VAGUE_WORDS),
+            is_generic=pl.col("is_generic") & is_word & ((zipf >= COMMON) | (match == "derived")),
+            needs_noun=is_known_word & ~is_symbol,
+            needs_shouting=_is_symbol(written) & ~is_symbol & _is_short(written),
+            needs_quiet=is_symbol & (zipf >= COMMON),
         )
-        .drop("written_letters", "name_letters", "word", "size", "is_word", "zipf")
+        .collect()
+    )
+
+
+def fits_its_place() -> pl.Expr:
+    """The test of a judged pair where it occurs: with a `tag`, as a whole token or a part of one,
+    and in a sentence that is in capitals or not.
+    """
+    tag, is_part, is_shouted = pl.col("tag"), pl.col("is_part"), pl.col("is_shouted")
+    is_noun = ~tag.is_in(["ADJ", "VERB", "AUX", "ADV", "ADP"])
+    # "Mild" names a quality, and "human" or "bovine" an organism, as an adjective.
+    may_describe = pl.col("is_quality") | (is_taxon & (tag == "ADJ"))
+    return pl.all_horizontal(
+        ~pl.col("needs_noun") | is_noun | is_part | may_describe,
+        (match != "derived") | ~is_noun | is_part | is_taxon,
+        ~pl.col("needs_shouting") | is_shouted,
+        ~pl.col("needs_quiet") | ~is_shouted,
+    )
+
+
+def _zipf(frequencies: pl.DataFrame) -> pl.Expr:
+    """That of the word or of its singular, whichever is higher."""
+    return pl.max_horizontal(
+        form.replace_strict(frequencies["word"], frequencies["zipf"], default=None)
+        for form in (word, word.str.replace(r"(...)s$", "${1}"))
     )
 
 
@@ -56,54 +98,66 @@ def _letters(text: pl.Expr) -> pl.Expr:
     return spelled.str.replace_all(r"['’]s\b|[^\p{L}\p{N}]", "")
 
 
-def _marks(text: pl.Expr) -> pl.Expr:
-    """The signs that tell "(+)-camphor" from "(-)-camphor", and "Cl-" from "Cl"."""
-    return text.str.replace_all("−", "-").str.extract_all(r"[+=#*@]|-\)|-\]|-$").list.join("")
+def _signs(text: pl.Expr) -> pl.Expr:
+    """What tells "(+)-camphor" from "(-)-camphor", and "C=C" from "CC"."""
+    plain = text.str.normalize("NFKD").str.replace_all("−", "-")
+    return plain.str.extract_all(r"[+=#*@]|-[)\]]|-$").list.join("")
 
 
 def _is_symbol(text: pl.Expr) -> pl.Expr:
     """Like "SHARE", "mRNA" or "NaCl": an inner capital, and no ordinary word."""
-    return text.str.contains(r".\p{Lu}") & ~text.str.contains(r"\p{Ll}{4}|\b\p{Lu}\p{Ll}{2}\b")
+    has_inner_capital = text.str.contains(r"[\p{L}\p{N}].*\p{Lu}")
+    return has_inner_capital & ~text.str.contains(r"\p{Ll}{4}|\b\p{Lu}\p{Ll}{2}\b")
 
 
 def _is_short(text: pl.Expr) -> pl.Expr:
     return text.str.contains(rf"^\p{{L}}{{1,{SYMBOL_LETTERS}}}$")
 
 
-def _is_capitalised() -> pl.Expr:
-    return name.str.contains(r"^\p{Lu}\p{Ll}*$")
+def _is_one_of(words: list[str]) -> pl.Expr:
+    return word.is_in([one + ending for one in words for ending in ("", "s", "es")])
 
 
 def _is_another_word() -> pl.Expr:
-    same_case = pl.col("same_case")
-    has_number = name.str.contains(r"\d")
     # "Il2" is "IL2", and a long rare word is the same word in any case.
+    has_number = name.str.contains(r"\d") & ~written.str.contains(" ")
     is_distinctive = (has_number & (size > 1)) | ((size > SYMBOL_LETTERS) & (zipf < KNOWN))
-    is_formula = ~name.str.contains(r"\p{L}{3}") & (size > 0)
+    is_formula = ~name.str.contains(r"\p{L}{3}|\p{Greek}")
+    gained_a_space = written.str.contains(r"\s") & ~name.str.contains(r"[\s-]")
+    # The key of "news" is "new".
+    lost_its_s = name.str.contains(r"^\p{L}{2,3}s$") & ~written.str.contains("[sS]$")
     return pl.any_horizontal(
-        name_letters.str.len_chars() < 2 - name.str.contains("+", literal=True).cast(pl.UInt32),
-        _is_symbol(name) & ~same_case & ~is_distinctive,
-        is_formula & (~same_case | ~pl.col("same_marks") | _spaces_differ()),
-        pl.col("word").is_in(FUNCTION_WORDS) & ~(_is_symbol(name) & same_case),
-        # The key of "news" is "new".
-        name.str.ends_with("s") & ~written.str.contains("[sS]$") & (size <= 4) & _is_short(name),
+        written.str.len_chars() < 2,
+        written.str.contains(ONLY_DESIGNATORS),
+        written.str.contains(ONLY_FUNCTION_WORDS) & ~(is_symbol & same_case),
+        is_symbol & ~same_case & ~is_distinctive,
+        is_formula & (~same_case | ~same_signs | gained_a_space),
+        lost_its_s & ~is_taxon,
+        (match == "initial") & ~written.str.contains(r"^(\p{Lu}\.\s*|[B-HJ-Z] )\p{Ll}"),
+        (match == "derived") & word.str.ends_with("s") & ~name.str.ends_with("s") & ~is_taxon,
     )
-
-
-def _spaces_differ() -> pl.Expr:
-    return written.str.contains(r"\s") & ~name.str.contains(r"[\s-]")
 
 
 def _is_doubtful() -> pl.Expr:
-    is_loose = scope > "exact"
-    is_plain_word = pl.col("is_word") & ~_is_symbol(name)
-    lost_its_capital = _is_capitalised() & written.str.contains(r"^\p{Ll}")
-    is_minor_taxon = pl.col("is_taxon") & (pl.col("descendants") < LARGE_TAXON)
-    return pl.any_horizontal(
-        pl.col("match") == "clipped",
-        (name_letters.str.len_chars() <= 2) & is_loose & ~name.str.contains("+", literal=True),
-        is_plain_word & is_loose & (zipf >= KNOWN) & ~pl.col("is_taxon"),
-        is_plain_word & (scope > "related"),
-        # Many a genus is also a Latin or English word: "Cornea", "Data".
-        is_minor_taxon & _is_capitalised() & (lost_its_capital | (zipf >= KNOWN)),
+    """Whether the document must name the term in another way too."""
+    is_loose, is_plain_word = scope > "exact", is_word & ~is_symbol
+    is_capitalised = name.str.contains(r"^\p{Lu}")
+    lost_its_capital = is_capitalised & written.str.contains(r"^\p{Ll}")
+    # "Ca" and "CNS" stand for many things; a formula such as "CO2" or "K+" does not.
+    is_tiny = name.str.contains(r"^\[?(\p{Lu}\w|\d\p{Lu}|[A-Z]{3})\]?$") | (size == 1)
+    is_tiny &= ~name.str.contains(r"\+|^[HNO]2$")
+    is_everyday = (zipf >= COMMON) | (lost_its_capital & (zipf >= KNOWN) & (size <= SYMBOL_LETTERS))
+    is_minor_genus = is_capitalised & (pl.col("subgroups") < LARGE_TAXON)
+    of_taxon = pl.any_horizontal(
+        is_loose & (size <= 2),
+        # Many a genus is also a Latin or an English word: "Cornea", "Data".
+        is_plain_word & is_minor_genus & (lost_its_capital | (zipf >= KNOWN)),
+        is_plain_word & _is_one_of(UNLIKELY_ORGANISMS),
     )
+    of_other = pl.any_horizontal(
+        is_loose & is_tiny,
+        is_loose & is_plain_word & is_everyday,
+        is_plain_word & (scope == "broad"),
+        is_loose & word.is_in([letter.strip() for letter in GREEK_LETTERS.values()]),
+    )
+    return pl.when(is_taxon).then(of_taxon).otherwise(of_other)

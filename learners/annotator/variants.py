@@ -1,11 +1,18 @@
-"""Names that an ontology does not list but writers use. Each function returns rows of names."""
+"""Names that an ontology does not list but writers use.
+
+Each function takes and returns rows of names. A `cue` is a word that the variant leaves out.
+"""
 
 import polars as pl
 
 from learners.annotator.english import derived_forms
 
-# A word stands for a name if that name is part of this share of all names with the word.
+# The end of a name stands for it if this share of the names with that end go on in the same way.
 CLIPPING_SHARE = 0.6
+CLIPPING_USES = 2
+# An adjective sets a thing apart from its like, and is never left out: "right coronary artery".
+QUALIFIER = r"(al|ar|ic|ous|ary|ive|ed|ior|er|left|right)$"
+ACTION = r"(ion|sis|ment)"
 # Prefixes that are written with a hyphen or without.
 PREFIXES = "anti|co|down|extra|inter|intra|micro|multi|non|over|post|pre|re|sub|trans|up"
 
@@ -16,6 +23,7 @@ def with_genus_initial(species: pl.DataFrame) -> pl.DataFrame:
     return binomials.with_columns(
         pl.col("text").str.replace(r"[a-z]+ ", ". "),
         pl.col("key").str.replace(r"^(.)\S*", "${1}"),
+        cue=pl.col("key").str.split(" ").list.first(),
     )
 
 
@@ -31,29 +39,40 @@ def respaced(names: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def clipped(names: pl.DataFrame) -> pl.DataFrame:
-    """ "Sertoli" for "Sertoli cell": a word that the ontology hardly uses without the other."""
-    uses = (
-        names.select("branch", word=pl.col("key").str.split(" "))
-        .with_row_index("name")
-        .explode("word")
-        .with_columns(
-            pair=pl.when(pl.col("name") == pl.col("name").shift(-1)).then(
-                pl.col("word") + " " + pl.col("word").shift(-1)
-            )
-        )
+def without_process_word(names: pl.DataFrame) -> pl.DataFrame:
+    """ "Notch signaling" for "Notch signaling pathway"."""
+    ending = rf"( \S+(ing|{ACTION})) (pathway|process)$"
+    return names.filter(pl.col("text").str.contains(ending)).with_columns(
+        pl.col("text", "key").str.replace(ending, "${1}")
     )
-    of_words = uses.group_by("branch", "word").agg(uses=pl.len())
-    of_pairs = uses.group_by("branch", key="pair").agg(together=pl.len())
+
+
+def without_first_word(names: pl.DataFrame) -> pl.DataFrame:
+    """ "Outer segment" for "photoreceptor outer segment", if the ontology knows hardly any other.
+
+    Of single words only those for actions qualify: "expression", but not "fiber".
+    """
+    word = pl.col("word")
+
+    def joined(size: int) -> pl.Expr:
+        """The phrase that ends at each word, if it lies within one name."""
+        phrase = pl.concat_str([word.shift(back) for back in range(size)[::-1]], separator=" ")
+        return pl.when(pl.col("name") == pl.col("name").shift(size - 1)).then(phrase)
+
+    ordinary = names.filter(pl.col("text").str.contains(r"^[\p{L} _]+$"))
+    words = ordinary.select("branch", word=pl.col("key").str.split(" ")).with_row_index("name")
+    words = words.explode("word")
+    phrases = pl.concat(words.select("branch", key=joined(size)) for size in (1, 2, 3))
+    uses = phrases.group_by("branch", "key").len("uses")
+    parts = pl.col("key").str.splitn(" ", 2).struct
     return (
-        names.filter(pl.col("key").str.contains(r"^\p{L}{4,} \p{L}{4,}$"))
-        .join(of_pairs, on=["branch", "key"])
-        .with_columns(word=pl.col("key").str.split(" "))
-        .explode("word")
-        .join(names, left_on=["branch", "word"], right_on=["branch", "key"], how="anti")
-        .join(of_words, on=["branch", "word"])
-        .filter(pl.col("together") >= CLIPPING_SHARE * pl.col("uses"), pl.col("together") >= 5)
-        .with_columns(key="word", text="word")
+        ordinary.filter(pl.col("key").str.contains(rf"^\S{{4,}} (\S+{ACTION}|\S{{4,}} \S{{4,}})$"))
+        .join(uses, on=["branch", "key"])
+        .with_columns(cue=parts[0], key=parts[1], text=parts[1], whole="uses")
+        .drop("uses")
+        .join(uses, on=["branch", "key"])
+        .filter(pl.col("whole") >= CLIPPING_SHARE * pl.col("uses"))
+        .filter(pl.col("whole") >= CLIPPING_USES, ~pl.col("cue").str.contains(QUALIFIER))
         .select(names.columns)
     )
 

@@ -1,0 +1,86 @@
+"""Every pairing of a stretch of text with a name that it could be."""
+
+import numpy as np
+import polars as pl
+
+from learners.annotator.context import SPAN
+from learners.annotator.index import MATCH, Index
+from learners.annotator.key_words import KeyWords, written
+from learners.annotator.rewording import reworded_spans
+from learners.annotator.senses import fits_its_place, judge
+from learners.annotator.short_forms import find_uses, spelled_out, without_glosses
+
+COLUMNS = [
+    *SPAN,
+    *("hash", "skipped", "term", "branch", "scope", "match", "cue", "is_covered", "is_taxon"),
+    *("distance", "is_word", "is_doubtful", "is_vague", "is_generic"),
+]
+
+
+def find_matches(
+    index: Index, sentences: pl.DataFrame, tokens: pl.DataFrame, words: KeyWords
+) -> pl.DataFrame:
+    tokens = tokens.with_columns(pl.col("tag").cast(pl.Categorical))
+    uses = find_uses(sentences, words)
+    stated = _stated(index, sentences, tokens, without_glosses(words, uses))
+    short_forms = words.locate(uses).select(*SPAN, is_defined=True)
+    stated = stated.join(short_forms, on=SPAN, how="left")
+    # What a document says that a short form means overrules an ontology's synonyms.
+    stated = stated.filter(pl.col("is_defined").is_null() | (pl.col("scope") == "label"))
+    return pl.concat([stated.select(COLUMNS), _abbreviated(index, words, uses, tokens["tag"])])
+
+
+def _spans(index: Index, words: KeyWords, tags: pl.Series) -> pl.DataFrame:
+    """The stretches of words that have the hash of an entry."""
+    spans = pl.concat(
+        [
+            words.spans(index.filter).with_columns(skipped=0),
+            reworded_spans(words, tags, index.nouns, index.filter),
+        ]
+    )
+    return words.locate(spans.filter(index.holds(spans["hash"])))
+
+
+def _stated(
+    index: Index, sentences: pl.DataFrame, tokens: pl.DataFrame, words: KeyWords
+) -> pl.DataFrame:
+    """The matches of the words as they are written."""
+    spans = _spans(index, words, tokens["tag"].gather(words.token))
+    spans = spans.with_columns(written=written(spans, sentences))
+    # Each way to write a name is judged once, however often it occurs.
+    alike = ["hash", "written", "breaks"]
+    spans = spans.with_columns(form=pl.struct(alike).hash())
+    forms = spans.select("form", *alike).unique("form")
+    judged = judge(forms.join(index.look_up(forms["hash"]), on="hash"), index.frequencies)
+
+    token = spans["token"]
+    is_shouted = ~sentences["text"].str.contains(r"\p{Ll}{2}")
+    spans = spans.select(
+        *(*SPAN, "form", "hash", "skipped"),
+        tag=tokens["tag"].gather(token),
+        is_part=pl.col("end") - pl.col("start") < (tokens["end"] - tokens["start"]).gather(token),
+        is_shouted=is_shouted.gather(spans["sentence"]),
+    )
+    judged = judged.drop(*alike, "text", "subgroups")
+    return spans.join(judged, on="form").filter(fits_its_place()).select(COLUMNS)
+
+
+def _abbreviated(
+    index: Index, words: KeyWords, uses: pl.DataFrame, tags: pl.Series
+) -> pl.DataFrame:
+    """The matches that need a short form to be spelled out."""
+    expanded, is_long_form, sources = spelled_out(words, uses)
+    spans = _spans(index, expanded, tags.gather(sources))
+    passed = np.append(0, np.cumsum(is_long_form))
+    spans = spans.filter(passed[spans["last"].to_numpy() + 1] > passed[spans["first"].to_numpy()])
+    return (
+        spans.filter(breaks=0)
+        .join(index.look_up(spans["hash"]), on="hash")
+        .filter(~pl.col("match").is_in(["clipped", "initial"]))
+        .with_columns(
+            match=pl.lit("abbreviation", MATCH),
+            distance=(pl.col("match") != "name").cast(pl.UInt32),
+            **dict.fromkeys(["is_word", "is_doubtful", "is_vague", "is_generic"], False),
+        )
+        .select(COLUMNS)
+    )
