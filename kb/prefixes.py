@@ -29,7 +29,7 @@ IRI = r"^(?i:[a-z][a-z0-9+.-]*://|urn:)"
 NAMESPACE_PATTERNS = (
     rf"^({re.escape(OBO)}[A-Za-z][A-Za-z_]*_)\d+$",
     rf"^({re.escape(OBO)}[A-Za-z][A-Za-z0-9.-]*_)[^/#]+$",
-    r"^(.*[/#](?:[A-Z]{2,}|Orphanet)_)[A-Z]?\d+$",
+    r"^(.*[/#](?:[A-Z]{2,}|Orphanet)_)[A-Z]*\d+$",
     r"^(.*#).",
     r"^(.*/)[^/]",
     r"^(.*:).",
@@ -94,7 +94,9 @@ def short_name(iri: str) -> str:
     ('ducts', 'velmar')
     """
     generic = r"(?i)https?|urn|www|org|com|net|edu|owl|obo|rdf|ttl|xml|ofn|owx|json|"
-    generic += r"ontology|ontologies|terms?|class|concepts?|resource|schema|purl|vocab|id|ns|v?[\d_-]*"
+    generic += (
+        r"ontology|ontologies|terms?|class|concepts?|resource|schema|purl|vocab|id|ns|v?[\d_-]*"
+    )
     words = [word for word in re.split(r"[^\w-]+", iri) if not re.fullmatch(generic, word)]
     return words[-1].strip("_-") if words else "ns"
 

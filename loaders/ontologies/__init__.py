@@ -10,18 +10,16 @@ from pathlib import Path
 from kb.errors import InputError
 from kb.prefixes import Prefixes
 from kb.schema.ontology import Ontology
-from loaders.files import open_bytes, plain_name
+from loaders.files import plain_name
 from loaders.ontologies import taxdump
 from loaders.ontologies.archives import is_archive, unpacked
 from loaders.ontologies.obo import read_obo
 from loaders.ontologies.statements import Statements, assemble
 from loaders.ontologies.table import read_term_table
-from loaders.ontologies.text import as_utf8, syntax_of
+from loaders.ontologies.text import as_utf8, read_bytes, syntax_of
 from loaders.tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
 
 __all__ = ["main_file", "read_ontology", "read_statements"]
-
-MAX_FILE_BYTES = 4 * 2**30
 
 
 def read_ontology(path: Path, *, prefixes: Mapping[str, str] | None = None) -> Ontology:
@@ -56,11 +54,7 @@ def read_statements(path: Path) -> Statements:
     """What one file says, without its imports."""
     if plain_name(path).suffix.lower() in WORKBOOK_SUFFIXES:
         return read_term_table(path)
-    with open_bytes(path) as stream:
-        data = stream.read(MAX_FILE_BYTES + 1) if path.stat().st_size <= MAX_FILE_BYTES else None
-    if data is None or len(data) > MAX_FILE_BYTES:
-        raise InputError(path, f"the file holds more than {MAX_FILE_BYTES // 2**30} GB")
-    data = as_utf8(data, path)
+    data = as_utf8(read_bytes(path), path)
     match syntax := syntax_of(data, path):
         case "obo":
             return read_obo(data, path)

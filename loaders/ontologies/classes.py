@@ -6,7 +6,7 @@ from collections import Counter
 import polars as pl
 
 from kb.prefixes import IRI, OBO
-from kb.rdf import LABEL, OIO, OWL, RDF, RDFS, SKOS, SUBCLASS, TYPE
+from kb.rdf import DEFINITION, SYNONYMS, LABEL, OIO, OWL, RDF, RDFS, SKOS, SUBCLASS, TYPE
 from loaders.ontologies.statements import PART_OF, SCOPES, Statements
 from loaders.ontologies.triples import Graph
 
@@ -90,6 +90,28 @@ def read_graph(graph: Graph, syntax: str) -> Statements:
     )
 
 
+def own_words(triples: pl.DataFrame) -> dict[str, str]:
+    """What a file says in place of OWL's and OBO's usual words, such as skos:broader."""
+    rows = triples.join(_roles(triples), on="predicate")
+    rows = rows.filter(subject.is_in(_classes(triples).implode()), end != _last_word(subject))
+    usual = {"label": LABEL, "exact": SYNONYMS["exact"], "definition": DEFINITION}
+    uses = {
+        word: rows.filter(role=role).drop_nulls("datatype")["predicate"]
+        for role, word in usual.items()
+    }
+    properties = (
+        _typed(triples, OWL + "ObjectProperty").to_frame("iri").with_columns(relation="iri")
+    )
+    part_of = _with_part_of(properties, triples).filter(pl.col("relation").str.contains(PART_OF))
+    uses[OBO + "BFO_0000050"] = part_of["iri"]
+    words = {word: str(found.mode().min()) for word, found in uses.items() if len(found)}
+    if len(_typed(triples, SKOS + "Concept")) > len(_typed(triples, OWL + "Class")):
+        words |= {OWL + "Class": SKOS + "Concept", SUBCLASS: SKOS + "broader"}
+        words.setdefault(SYNONYMS["exact"], SKOS + "altLabel")
+        words.setdefault(DEFINITION, SKOS + "definition")
+    return {word: own for word, own in words.items() if word != own}
+
+
 def _without_contextual(triples: pl.DataFrame) -> pl.DataFrame:
     """Drop the links that are marked as holding only in some context, such as one species."""
     marked = triples.filter(predicate.str.starts_with(OIO + "gci_"))["subject"]
@@ -132,7 +154,8 @@ def _classes(triples: pl.DataFrame) -> pl.Series:
         metaclasses = metaclasses | found
     of_properties = subclasses.filter(end.str.contains(r"w3\.org/.*Property$"))["subject"]
     hierarchy = _pairs(triples, SUBCLASS, SKOS + "broader", SKOS + "narrower")
-    found_ids = [_typed(triples, *CLASS_TYPES, *metaclasses), *hierarchy.get_columns()]
+    defined = _pairs(triples, OWL + "equivalentClass", OWL + "disjointWith")["subject"]
+    found_ids = [_typed(triples, *CLASS_TYPES, *metaclasses), *hierarchy.get_columns(), defined]
     return (
         pl.concat(found_ids)
         .unique()
@@ -140,7 +163,7 @@ def _classes(triples: pl.DataFrame) -> pl.Series:
         .filter(
             _is_named(subject),
             ~subject.str.contains(BUILT_IN),
-            ~subject.is_in([*metaclasses, *of_properties]),
+            ~subject.is_in([*metaclasses, *of_properties, *_typed(triples, RDFS + "Datatype")]),
         )["subject"]
     )
 

@@ -1,7 +1,4 @@
-"""OBO 1.0 to 1.4, read as columns of lines, and tolerant of what real releases hold.
-
-The grammar is at https://owlcollab.github.io/oboformat/doc/obo-syntax.html
-"""
+"""OBO 1.0 to 1.4, read as columns of lines, and tolerant of what real releases hold."""
 
 import re
 from collections import Counter
@@ -11,238 +8,168 @@ import polars as pl
 
 from kb.errors import InputError
 from kb.prefixes import IRI, OBO, prefix_of
-from loaders.ontologies.statements import LINKS, SCOPES, Statements, counted
+from kb.rdf import PART_OF
+from loaders.ontologies.obo_lines import (
+    FIRST_ID,
+    IS_CONTEXTUAL,
+    QUOTED,
+    SECOND_ID,
+    SYNONYM_TAGS,
+    Clauses,
+    id_in,
+    plain_text,
+    quoted_text,
+    split_lines,
+    synonym_scope,
+    value,
+    xref_id,
+)
+from loaders.ontologies.statements import LINKS, Statements, counted
 
-MAX_LINE_BYTES = 10 * 2**20
-
-QUOTED = r'^"((?:[^"\\]|\\.)*)"'
-# Unquoted text ends at a comment, or at qualifiers such as {source="PMID:1"}.
-TRAILER = r'(\s+\{[^{}="\s]+\s*=.*\})?(\s+!(\s.*)?)?$'
-FIRST_ID = r'^([^\s!{"]+)'
-SECOND_ID = r'^\S+\s+([^\s!{"]+)'
-ESCAPES = {r"\n": "\n", r"\t": "\t", r"\W": " "} | {f"\\{mark}": mark for mark in '\\":,()[]{}!'}
-# OBO 1.0 had a tag for each scope of synonym, and other words for some tags.
-OLD_TAGS = {"xref_analog": "xref", "xref_unk": "xref", "use_term": "consider"}
-SYNONYM_TAGS = ["synonym", *(f"{scope}_synonym" for scope in SCOPES)]
 READ_TAGS = {"id", "name", "def", "namespace", "xref", "is_obsolete", *SYNONYM_TAGS}
 READ_TAGS |= {"is_a", "relationship", "alt_id", "replaced_by"}
-
-value = pl.col("value")
-# Such a clause holds only in some context, such as one species.
-IS_CONTEXTUAL = value.str.contains("gci_filler|gci_predicate")
+# In a smaller file, parents that are never described were more likely left out on purpose.
+MIN_TERMS_TO_JUDGE_A_CUT = 50
 
 
-class Clauses:
-    """The `tag: value` lines of one kind of stanza, each with its stanza's id as `subject`."""
+class OboFile:
+    """A file's header, terms and relations."""
 
-    def __init__(self, lines: pl.DataFrame, kind: str) -> None:
-        lines = lines.filter(pl.col("kind") == kind, pl.col("tag").is_not_null())
-        ids = lines.filter(tag="id").select("stanza", subject=_id(FIRST_ID)).drop_nulls()
-        self.ids = ids.unique("stanza", keep="first", maintain_order=True)
-        self.all = lines.join(self.ids, on="stanza", maintain_order="left")
-        self._by_tag = self.all.select("subject", "line", "tag", "value").partition_by(
-            "tag", as_dict=True
+    def __init__(self, data: bytes, source: str | Path) -> None:
+        self.lines = split_lines(data, source)
+        self.terms, self.typedefs = Clauses(self.lines, "term"), Clauses(self.lines, "typedef")
+        self.header: dict[str, list[str]] = {}
+        for tag, entry in (
+            self.lines.filter(stanza=0).select("tag", plain_text()).drop_nulls().rows()
+        ):
+            self.header.setdefault(tag, []).append(entry)
+        self.name = self.first("ontology")
+        short = (
+            (self.name or Path(source).name.split(".")[0]).removesuffix(".obo").removesuffix(".owl")
         )
+        # The namespace of the ids that have no prefix.
+        self.home = (self.name.rstrip("#") if re.match(IRI, self.name) else OBO + short) + "#"
+        idspaces = [entry.split() for entry in reversed(self.header.get("idspace", []))]
+        self.prefixes = {words[0]: words[1] for words in idspaces if len(words) > 1}
 
-    def __call__(self, *tags: str) -> pl.DataFrame:
-        none = self.all.select("subject", "line", "tag", "value").clear()
-        return pl.concat(self._by_tag.get((tag,), none) for tag in tags)
+        flags = self.typedefs("is_metadata_tag").filter(value.str.starts_with("true"))
+        self.metadata_tags: list[str] = flags["subject"].to_list()
+        # A relation with a short name takes the id in its xref, the Relation Ontology's if any.
+        xrefs = self.typedefs("xref").select("subject", id=id_in(FIRST_ID))
+        xrefs = xrefs.filter(~pl.col("subject").str.contains(":"), pl.col("id").str.contains(":."))
+        preferred = prefix_of(pl.col("id")).is_in(["BFO", "RO"])
+        best_last = xrefs.reverse().sort(preferred, maintain_order=True)
+        self.relation_ids: dict[str, str] = {"part_of": PART_OF} | dict(best_last.rows())
+
+    def first(self, tag: str) -> str:
+        return self.header.get(tag, [""])[0]
 
 
 def read_obo(data: bytes, source: str | Path) -> Statements:
-    lines = split_lines(data, source)
-    header: dict[str, list[str]] = {}
-    for tag, entry in lines.filter(stanza=0).select("tag", _plain()).drop_nulls().iter_rows():
-        header.setdefault(tag, []).append(entry)
-    terms = Clauses(lines, "term")
-    typedefs = Clauses(lines, "typedef")
-    values = _values(terms, typedefs, default_namespace=header.get("default-namespace", [""])[0])
-    links = _links(terms, typedefs)
-
-    starts = lines.filter(pl.col("opens"), kind="term")
+    file = OboFile(data, source)
+    lines, terms, links = file.lines, file.terms, _links(file)
+    opens, subject = pl.col("opens"), pl.col("subject")
+    names = terms("name").unique(["subject", "value"], keep="first", maintain_order=True)
     problems = {
-        "skipped a line that is not `tag: value`": lines.filter(~pl.col("opens"), value.is_null()),
-        "skipped a term without an id": starts.join(terms.ids, on="stanza", how="anti"),
-        "skipped a second id in one term": terms("id").filter(
-            _id(FIRST_ID).ne_missing(pl.col("subject"))
+        "skipped a line that is not `tag: value`": lines.filter(
+            ~opens, value.is_null() | ~pl.col("tag").str.contains(r"^[\w.-]+$")
         ),
-        "read a second name as a synonym": terms("name")
-        .unique(["subject", "value"], keep="first", maintain_order=True)
-        .filter(~pl.col("subject").is_first_distinct()),
+        "skipped a term without an id": lines.filter(opens, kind="term").join(
+            terms.ids, on="stanza", how="anti"
+        ),
+        "read a second name as a synonym": names.filter(~subject.is_first_distinct()),
         "guessed at text with a missing quotation mark": terms("def", *SYNONYM_TAGS).filter(
             ~value.str.contains(QUOTED)
         ),
         "skipped a link without a target": links.filter(pl.col("object").is_null()),
+        "began a term whose [Term] line is missing": lines.filter("unmarked"),
     }
     links = links.drop_nulls()
     if not data.endswith(b"\n"):
         _refuse_if_cut(lines, list(problems.values()), terms, links, source)
 
-    name = header.get("ontology", [""])[0]
-    idspaces = [entry.split() for entry in reversed(header.get("idspace", []))]
-    # An id without a prefix belongs to the ontology.
-    home = (name if re.match(IRI, name) else OBO + (name or Path(source).name.split(".")[0])) + "#"
-    ends = pl.col("subject", "object")
+    def anchored(ids: pl.Expr) -> pl.Expr:
+        has_prefix = ids.str.contains(":", literal=True)
+        return pl.when(has_prefix).then(ids).otherwise(file.home + ids).name.keep()
+
     return Statements(
         "obo",
-        values.with_columns(_anchored(pl.col("subject"), home)),
-        links.select(list(LINKS)).with_columns(_anchored(ends, home)),
-        name=name,
-        version=header.get("data-version", header.get("date", [""]))[0],
-        prefixes={words[0]: words[1] for words in idspaces if len(words) > 1},
-        imports=header.get("import", []),
+        _values(file).with_columns(anchored(subject)),
+        links.select(list(LINKS)).with_columns(anchored(pl.col("subject", "object"))),
+        name=file.name,
+        version=file.first("data-version") or file.first("date"),
+        prefixes=file.prefixes,
+        imports=file.header.get("import", []),
         warnings=[note for cause, at in problems.items() for note in counted(cause, at["line"])],
-        skipped=Counter(
-            {
-                tag: size
-                for tag, size in terms.all["tag"].value_counts().iter_rows()
-                if tag not in READ_TAGS
-            }
-        ),
+        skipped=_skipped(file),
     )
 
 
-def split_lines(data: bytes, source: str | Path) -> pl.DataFrame:
-    """Each line that says something: its number, its stanza's number and kind, tag and value."""
-    content = pl.col("content")
-    lines = pl.Series("content", [data]).cast(pl.String).str.split("\n").explode().to_frame()
-    lines = lines.with_row_index("line", offset=1)
-    if (long := lines.filter(content.str.len_bytes() > MAX_LINE_BYTES)).height:
-        cause = f"the line is longer than {MAX_LINE_BYTES // 2**20} MB"
-        raise InputError(source, cause, f"line {long['line'][0]}")
-    if lines["content"].str.ends_with("\\").any():
-        lines = _join_continued(lines)
-    parts = content.str.splitn(":", 2)
-    return (
-        lines.lazy()
-        .with_columns(content.str.strip_chars())
-        .filter(content != "", ~content.str.starts_with("!"))
-        .with_columns(opens=content.str.contains(r"^\[\s*\w+\s*\]"), parts=parts)
-        .select(
-            "line",
-            "opens",
-            stanza=pl.col("opens").cum_sum(),
-            kind=pl.when("opens")
-            .then(content)
-            .str.extract(r"(\w+)")
-            .str.to_lowercase()
-            .forward_fill(),
-            tag=pl.when(~pl.col("opens"))
-            .then(pl.col("parts").struct[0])
-            .str.strip_chars_end()
-            .str.to_lowercase()
-            .replace(OLD_TAGS),
-            value=pl.col("parts").struct[1].str.strip_chars_start(),
-        )
-        .collect()
-    )
-
-
-def _join_continued(lines: pl.DataFrame) -> pl.DataFrame:
-    """A backslash at the end of a line carries the line on, unless a new clause follows."""
-    content = pl.col("content")
-    goes_on = content.str.contains(r"[^\\]\\$") & ~content.shift(-1).str.contains(r"^(\w+: |\[|$)")
-    goes_on = goes_on.fill_null(False)
-    return (
-        lines.select(
-            pl.when(~goes_on.shift(1, fill_value=False)).then("line").forward_fill(),
-            pl.when(goes_on).then(content.str.strip_suffix("\\")).otherwise(content).name.keep(),
-        )
-        .group_by("line", maintain_order=True)
-        .agg(content.str.join(""))
-    )
-
-
-def _unescaped(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_many(ESCAPES).str.strip_chars()
-
-
-def _plain() -> pl.Expr:
-    return _unescaped(value.str.replace(TRAILER, ""))
-
-
-def _quoted() -> pl.Expr:
-    # Without both quotation marks, the text runs up to its scope or its list of sources.
-    loose = value.str.replace(r"\s*(\s(EXACT|NARROW|BROAD|RELATED)\b.*|\[[^\[]*\])$", "")
-    return _unescaped(value.str.extract(QUOTED).fill_null(loose.str.strip_chars('"')))
-
-
-def _id(pattern: str) -> pl.Expr:
-    return _unescaped(value.str.extract(pattern))
-
-
-def _anchored(ids: pl.Expr, home: str) -> pl.Expr:
-    return pl.when(ids.str.contains(":", literal=True)).then(ids).otherwise(home + ids).name.keep()
-
-
-def _values(terms: Clauses, typedefs: Clauses, default_namespace: str) -> pl.DataFrame:
+def _values(file: OboFile) -> pl.DataFrame:
     def field(name: str | pl.Expr, rows: pl.DataFrame, text: pl.Expr) -> pl.DataFrame:
         name = pl.lit(name) if isinstance(name, str) else name
-        return rows.lazy().select("subject", field=name, value=text).collect()
+        return rows.with_columns(field=name, value=text).select("subject", "field", "value")
 
-    scope = pl.coalesce(
-        value.str.extract(
-            r'"\s+((?i)EXACT|NARROW|BROAD|RELATED)\b[^"]*(?:\[.*)?$'
-        ).str.to_lowercase(),
-        pl.col("tag").str.extract(r"^(\w+)_synonym"),
-        pl.lit("related"),
-    )
-    xref = _unescaped(value.str.replace(r'\s+["{!].*', ""))
+    terms = file.terms
+    ranks = terms("property_value").filter(value.str.contains("has_rank", literal=True))
     rank = value.str.extract(r"^\S*has_rank\s+\S*NCBITaxon[:_](\S+)").str.replace_all("_", " ")
     # Classes that only a logical axiom mentions are terms, as they are in OWL.
     mentions = pl.concat(
         [
             terms("intersection_of", "union_of", "disjoint_from", "equivalent_to"),
             terms("is_a", "relationship").filter(IS_CONTEXTUAL),
-            typedefs("domain", "range"),
+            file.typedefs("domain", "range").filter(~value.str.starts_with("xsd:")),
         ]
-    )
-    mentions = mentions.select(subject=_id(SECOND_ID).fill_null(_id(FIRST_ID)))
+    ).select(subject=id_in(SECOND_ID).fill_null(id_in(FIRST_ID)))
     obsolete = terms("is_obsolete").filter(value.str.contains(r"(?i)^true\b"))
     return pl.concat(
         [
             field("term", pl.concat([terms.ids.select("subject"), mentions]), pl.lit("")),
-            field("label", terms("name"), _plain()),
-            field("definition", terms("def"), _quoted()),
-            field(scope, terms(*SYNONYM_TAGS), _quoted()),
-            field("namespace", terms("namespace"), _plain()),
-            field("namespace", terms.ids, pl.lit(default_namespace)),
-            field("xref", terms("xref"), xref),
-            field("rank", terms("property_value"), rank),
+            field("label", terms("name"), plain_text()),
+            field("definition", terms("def"), quoted_text()),
+            field(synonym_scope(), terms(*SYNONYM_TAGS), quoted_text()),
+            field("namespace", terms("namespace"), plain_text()),
+            field("namespace", terms.ids, pl.lit(file.first("default-namespace"))),
+            field("xref", terms("xref"), xref_id()),
+            field("rank", ranks, rank),
             field("obsolete", obsolete, pl.lit("true")),
         ]
     ).drop_nulls()
 
 
-def _links(terms: Clauses, typedefs: Clauses) -> pl.DataFrame:
-    def link(rows: pl.DataFrame, relation: pl.Expr, target: str) -> pl.DataFrame:
-        always = rows.filter(~IS_CONTEXTUAL)
-        return always.select(
-            "subject",
-            "line",
-            relation=relation,
-            object=_id(target),
-            implied=pl.col("tag") == "intersection_of",
+def _links(file: OboFile) -> pl.DataFrame:
+    def link(rows: pl.DataFrame, relation: pl.Expr, target: pl.Expr) -> pl.DataFrame:
+        is_implied = pl.col("tag") == "intersection_of"
+        return rows.filter(~IS_CONTEXTUAL).select(
+            "subject", "line", relation=relation, object=target, implied=is_implied
         )
 
-    # A relation with a short name takes the id in its xref, as it does in OWL.
-    xrefs = typedefs("xref").select("subject", id=_id(FIRST_ID))
-    xrefs = xrefs.filter(~pl.col("subject").str.contains(":")).drop_nulls()
-    preferred = prefix_of(pl.col("id")).is_in(["BFO", "RO"]).fill_null(False)
-    xrefs = xrefs.sort(~preferred, maintain_order=True).unique("subject", keep="first")
-    xrefs = xrefs.filter(pl.col("subject") != "part_of")
-    notes = typedefs("is_metadata_tag").filter(value.str.starts_with("true"))["subject"]
-    differentiae = terms("intersection_of").filter(_id(SECOND_ID).is_not_null())
-    relationships = pl.concat([terms("relationship"), differentiae])
-    relationships = relationships.filter(~_id(FIRST_ID).is_in(notes.implode()))
-    genera = terms("intersection_of").filter(_id(SECOND_ID).is_null())
+    terms, first, second = file.terms, id_in(FIRST_ID), id_in(SECOND_ID)
+    definitions = terms("intersection_of")
+    relationships = pl.concat([terms("relationship"), definitions.filter(second.is_not_null())])
+    relationships = relationships.filter(~first.is_in(file.metadata_tags).fill_null(False))
+    relation = first.replace(file.relation_ids | {"part_of": "part_of"})
     return pl.concat(
         [
-            link(terms("is_a", "alt_id", "replaced_by"), pl.col("tag"), FIRST_ID),
-            link(relationships, _id(FIRST_ID).replace(xrefs["subject"], xrefs["id"]), SECOND_ID),
-            link(genera, pl.lit("is_a"), FIRST_ID),
+            link(terms("is_a", "alt_id", "replaced_by"), pl.col("tag"), first),
+            link(relationships, relation, second),
+            link(definitions.filter(second.is_null()), pl.lit("is_a"), first),
         ]
     )
+
+
+def _skipped(file: OboFile) -> Counter[str]:
+    tags = file.terms.all["tag"].value_counts().rows()
+    skipped = Counter({tag: size for tag, size in tags if tag not in READ_TAGS})
+    cited = file.terms("def", *SYNONYM_TAGS).filter(~value.str.ends_with("[]"))
+    skipped["source of a definition or synonym"] = cited.height
+    skipped["qualifier"] = file.terms.all.filter(value.str.contains('="', literal=True)).height
+    skipped["definition of a relation"] = file.typedefs.ids.height
+    skipped["[Instance] stanza"] = file.lines.filter("opens", kind="instance").height
+    skipped["header line"] = sum(map(len, file.header.values())) - sum(
+        tag in file.header for tag in ("format-version", "data-version", "ontology")
+    )
+    return +skipped
 
 
 def _refuse_if_cut(
@@ -257,11 +184,10 @@ def _refuse_if_cut(
     unfinished = any(number in rows["line"] for rows in problems) or entry == ""
     if tag in ("def", "synonym") and entry:
         unfinished |= "[" in entry.rpartition('"')[2] and "]" not in entry.rpartition("[")[2]
-    # In a small file, parents that are never described are more likely left out on purpose.
     own = terms.ids.select(prefix_of(pl.col("subject"))).to_series().unique()
     lost = links.filter(prefix_of(pl.col("object")).is_in(own.implode()), relation="is_a").join(
         terms.ids, left_on="object", right_on="subject", how="anti"
     )
-    if unfinished or (terms.ids.height >= 50 and lost.height):
+    if unfinished or (terms.ids.height >= MIN_TERMS_TO_JUDGE_A_CUT and lost.height):
         cause = "the file is cut short. If it is whole, end its last line with a line break."
         raise InputError(source, cause, f"line {number}")

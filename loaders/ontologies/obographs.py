@@ -100,6 +100,11 @@ def _rows(graph: Json, blanks: Iterator[str]) -> Iterator[Row]:
         for member, cell, rest in zip(members, cells, cells[1:], strict=False):
             yield cell, RDF + "first", member, None
             yield cell, RDF + "rest", rest, None
+    for axiom in graph.get("domainRangeAxioms") or []:
+        for side in ("domain", "range"):
+            for term in axiom.get(f"{side}ClassIds") or []:
+                yield term, TYPE, OWL + "Class", None
+                yield axiom["predicateId"], RDFS + side, term, None
     for group in graph.get("equivalentNodesSets") or []:
         first, *others = group["nodeIds"]
         yield from ((term, TYPE, OWL + "Class", None) for term in group["nodeIds"])

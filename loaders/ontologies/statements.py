@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from kb.prefixes import ALIASES, IRI, OBO, Prefixes, prefix_of, short_name
+from kb.rdf import SYNONYMS
 from kb.schema.ontology import OWN_EDGES, OWN_NAMES, OWN_TERMS, Ontology
 
-SCOPES = ("exact", "narrow", "broad", "related")
-# field: term (a bare declaration), label, one of SCOPES, definition, namespace, rank, xref, obsolete
-VALUES = {"subject": pl.String, "field": pl.String, "value": pl.String}
+SCOPES = list(SYNONYMS)
 # `relation` may also be alt_id. An `implied` link, as in a logical definition, counts only for a
 # term with no stated parent: otherwise a reasoner has already written out the links that matter.
 LINKS = OWN_EDGES.columns | {"implied": pl.Boolean}
@@ -25,8 +24,10 @@ class Statements:
     """What one file says. Ids may be IRIs or CURIEs; of two values of a field, the first wins."""
 
     syntax: str
+    # Columns subject, field and value. The fields: term (a bare declaration), label, each of
+    # SCOPES, definition, namespace, rank, xref and obsolete.
     values: pl.DataFrame
-    links: pl.DataFrame
+    links: pl.DataFrame  # as LINKS
     name: str = ""  # the ontology's IRI, or the short name in an OBO header
     version: str = ""
     prefixes: dict[str, str] = field(default_factory=dict)

@@ -6,9 +6,9 @@ import polars as pl
 
 from kb.errors import InputError
 from kb.schema.ontology import OWN_TERMS, Ontology
-from loaders.files import open_bytes, plain_name
+from loaders.files import plain_name
 from loaders.ontologies.statements import counted
-from loaders.ontologies.text import as_utf8
+from loaders.ontologies.text import as_utf8, read_bytes
 
 PREFIX = "NCBITaxon"
 FILES = ("nodes.dmp", "names.dmp", "merged.dmp")
@@ -81,9 +81,8 @@ def _curie(column: str) -> pl.Expr:
 
 
 def _rows(path: Path, places: dict[str, int], warnings: list[str]) -> pl.DataFrame:
-    with open_bytes(path) as stream:
-        data = as_utf8(stream.read(), path)
-    if data.strip() and not data[-100:].rstrip().endswith(b"|"):
+    data = as_utf8(read_bytes(path), path)
+    if data[:100].strip() and not data[-100:].rstrip().endswith(b"|"):
         raise InputError(path, "the file is cut short", "last line")
     # Fields end in a tab and a bar, so with tabs as separators every other column is a bar.
     rows = pl.read_csv(

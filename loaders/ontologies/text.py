@@ -1,11 +1,13 @@
 """An ontology file's content as UTF-8, and which syntax it is in."""
 
+import io
 import re
 from pathlib import Path
 
 from kb.errors import InputError
-from loaders.files import decode
+from loaders.files import decode, open_bytes
 
+MAX_FILE_BYTES = 4 * 2**30
 SNIFFED_BYTES = 2**18
 # Tried in order on the start of the file, after any comments.
 SIGNS = {
@@ -15,6 +17,15 @@ SIGNS = {
     "turtle": rb"(?i)(@prefix|@base|prefix\s+\S*:|base\s+<)",
     "ntriples": rb"(<[^>\s]*>|_:\S+)\s+<[^>\s]*>.*\.\s*?$",
 }
+
+
+def read_bytes(path: Path) -> bytes:
+    content = io.BytesIO()
+    with open_bytes(path) as stream:
+        while content.write(stream.read(2**24)):
+            if max(content.tell(), path.stat().st_size) > MAX_FILE_BYTES:
+                raise InputError(path, f"the file holds more than {MAX_FILE_BYTES // 2**30} GB")
+    return content.getvalue()
 
 
 def as_utf8(data: bytes, source: str | Path) -> bytes:

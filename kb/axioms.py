@@ -1,0 +1,129 @@
+"""OWL axioms as rows, and the triples that stand for them.
+
+The mapping is at https://www.w3.org/TR/owl2-mapping-to-rdf/
+"""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from kb.prefixes import expand
+from kb.rdf import OWL, RDF, RDFS, STRING, TRIPLE, TYPE, XSD
+
+NOTES = pl.List(pl.Struct(dict.fromkeys(["predicate", "object", "datatype"], pl.String)))
+# Ids may be CURIEs. The object is a literal if it has a datatype.
+AXIOM = {
+    "subject": pl.String,
+    "predicate": pl.String,
+    "object": pl.String,
+    "datatype": pl.String,
+    "via": pl.String,  # the object is `via some object`
+    "group": pl.String,  # the objects of one group make one list, as of an intersection
+    "notes": NOTES,  # annotations of the axiom itself
+}
+Column = str | pl.Expr | None
+
+subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
+
+
+def axioms(rows: pl.DataFrame, predicate: Column, object: Column, **more: Column) -> pl.DataFrame:
+    """One axiom for each row with an object. A string is a constant, not a column's name."""
+    given = {"subject": subject, "predicate": predicate, "object": object, **more}
+    columns = {
+        name: (value if isinstance(value := given.get(name), pl.Expr) else pl.lit(value)).cast(kind)
+        for name, kind in AXIOM.items()
+    }
+    return rows.with_columns(**columns).select(list(AXIOM)).drop_nulls("object")
+
+
+def note(predicate: str | pl.Expr, value: pl.Expr, datatype: Column = STRING) -> pl.Expr:
+    fields = {"predicate": predicate, "object": value, "datatype": datatype}
+    return pl.struct(
+        (item if isinstance(item, pl.Expr) else pl.lit(item, pl.String)).alias(name)
+        for name, item in fields.items()
+    )
+
+
+def to_triples(rows: pl.DataFrame, prefixes: Mapping[str, str], *, base: str) -> pl.DataFrame:
+    """The triples, with a declaration of each property that the axioms use but do not declare."""
+
+    def in_full(table: pl.DataFrame, *names: str) -> pl.DataFrame:
+        ids = [table[name] for name in names] + [table.filter(is_id)["object"]]
+        ids += [table["datatype"]]
+        short = pl.concat(part.unique() for part in ids).unique().drop_nulls().to_frame("id")
+        full = short.select(expand(pl.col("id"), prefixes, base=base)).to_series()
+        return table.with_columns(
+            pl.col(*names, "datatype").replace(short["id"], full),
+            object=pl.when(is_id).then(end.replace(short["id"], full)).otherwise(end),
+        )
+
+    is_id = pl.col("datatype").is_null()
+    rows = in_full(rows, "subject", "predicate", "via").with_row_index("number")
+    noted = rows.filter(pl.col("notes").list.len() > 0, pl.col("group").is_null())
+    noted = noted.with_columns(node=_blank("a"))
+    notes = noted.select("notes", subject="node").explode("notes").unnest("notes")
+    notes = in_full(notes.drop_nulls("object"), "predicate")
+    # An annotated axiom repeats its restriction.
+    (rows, restrictions), (noted, repeated) = _restricted(rows, "r"), _restricted(noted, "t")
+    node = pl.col("node")
+    triples = pl.concat(
+        [
+            _triples(rows.filter(pl.col("group").is_null()), subject, predicate, end, literal=True),
+            *restrictions,
+            *repeated,
+            *_lists(rows.drop_nulls("group")),
+            _triples(noted, node, TYPE, OWL + "Axiom"),
+            _triples(noted, node, OWL + "annotatedSource", subject),
+            _triples(noted, node, OWL + "annotatedProperty", predicate),
+            _triples(noted, node, OWL + "annotatedTarget", end, literal=True),
+            _triples(notes, subject, predicate, end, literal=True),
+        ]
+    )
+    declared = rows.filter(predicate == TYPE, end.str.ends_with("Property")).select("subject")
+    built_in = pl.any_horizontal(subject.str.starts_with(space) for space in (RDF, RDFS, OWL, XSD))
+    for used, kind in (
+        (rows["via"], "ObjectProperty"),
+        (triples["predicate"], "AnnotationProperty"),
+    ):
+        new = used.unique().drop_nulls().to_frame("subject").join(declared, "subject", "anti")
+        triples = pl.concat([triples, _triples(new.filter(~built_in), subject, TYPE, OWL + kind)])
+        declared = pl.concat([declared, new])
+    return triples
+
+
+def _blank(letter: str) -> pl.Expr:
+    return f"_:{letter}" + pl.col("number").cast(pl.String)
+
+
+def _triples(rows: pl.DataFrame, *parts: str | pl.Expr, literal: bool = False) -> pl.DataFrame:
+    values = [*parts, pl.col("datatype") if literal else None, None]
+    return rows.with_columns(
+        (value if isinstance(value, pl.Expr) else pl.lit(value, pl.String)).alias(name)
+        for name, value in zip(TRIPLE, values, strict=True)
+    ).select(list(TRIPLE))
+
+
+def _restricted(rows: pl.DataFrame, letter: str) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
+    some, node = rows.drop_nulls("via"), _blank(letter)
+    return rows.with_columns(object=pl.when(pl.col("via").is_null()).then(end).otherwise(node)), [
+        _triples(some, node, TYPE, OWL + "Restriction"),
+        _triples(some, node, OWL + "onProperty", pl.col("via")),
+        _triples(some, node, OWL + "someValuesFrom", end),
+    ]
+
+
+def _lists(members: pl.DataFrame) -> list[pl.DataFrame]:
+    cell, key = _blank("l"), ["subject", "predicate", "group"]
+    members = members.filter(pl.len().over(key) > 1)  # OWL has no list of one
+    members = members.with_columns(rest=cell.shift(-1).over(key).fill_null(RDF + "nil"))
+    heads = members.unique(key, keep="first")
+    is_chain = predicate == OWL + "propertyChainAxiom"
+    classes, whole = heads.filter(~is_chain), _blank("c")
+    return [
+        _triples(members, cell, RDF + "first", end),
+        _triples(members, cell, RDF + "rest", pl.col("rest")),
+        _triples(heads.filter(is_chain), subject, predicate, cell),
+        _triples(classes, subject, OWL + "equivalentClass", whole),
+        _triples(classes, whole, TYPE, OWL + "Class"),
+        _triples(classes, whole, predicate, cell),
+    ]
