@@ -10,18 +10,19 @@ from kb.corpus_writer import encoded
 from kb.schema.corpus import SENTENCES, Document
 from loaders.text.blocks import find_blocks
 from loaders.text.chunker import find_phrases
+from loaders.text.corrections import corrected
 from loaders.text.dependencies import find_dependencies
 from loaders.text.full_parses import FullParser, full_parses, overrule, project
 from loaders.text.sentences import split_sentences
-from loaders.text.tagger import classify, shipped_weights, universal_tags
+from loaders.text.tagger import Classes, classify, shipped_weights, universal_tags
 from loaders.text.words import Words
 
 
 def tag(documents: Sequence[Document]) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Just the sentences, and their tokens without keys, by the built-in tagger."""
     sentences, tokens = split_sentences(find_blocks(documents))
-    classes = classify(tokens, Words(tokens["word"]), shipped_weights())
-    return SENTENCES.conform(sentences), tokens.with_columns(universal_tags(classes))
+    tags = universal_tags(_classes(tokens, Words(tokens["word"])))
+    return SENTENCES.conform(sentences), tokens.with_columns(tags)
 
 
 def parse(documents: Sequence[Document], parser: FullParser | None = None) -> Shard:
@@ -31,7 +32,7 @@ def parse(documents: Sequence[Document], parser: FullParser | None = None) -> Sh
     """
     sentences, tokens = split_sentences(find_blocks(documents))
     words = Words(tokens["word"])
-    classes = classify(tokens, words, shipped_weights())
+    classes = _classes(tokens, words)
     full = project(full_parses(documents, sentences, parser), tokens)
     tagged = full.drop_nulls("class")
     classes[tagged["token"].to_numpy()] = tagged["class"].to_numpy()
@@ -56,3 +57,7 @@ def parse(documents: Sequence[Document], parser: FullParser | None = None) -> Sh
 def parse_for_storage(documents: Sequence[Document], parser: FullParser | None) -> Shard:
     """All the work on one batch, which a thread or a Dask worker does alike."""
     return encoded(parse(documents, parser))
+
+
+def _classes(tokens: pl.DataFrame, words: Words) -> Classes:
+    return corrected(classify(tokens, words, shipped_weights()), words)

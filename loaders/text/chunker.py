@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from loaders.text.corrections import genus_stops
 from loaders.text.tagger import Classes, among
 from loaders.text.words import Mask, Words, after, before, openings, spaced
 
@@ -16,11 +17,18 @@ QUANTIFIERS = (
 )
 UNITS = (
     "% mg g kg ng µg μg ug ml µl μl l dl mm cm µm μm nm mmol mol kda kb bp h hr hrs min s ms sec "
-    "hour hours minute minutes day days week weeks month months year years times x mmhg cc"
+    "km mL dL mEq hour hours minute minutes day days week weeks month months year years times x mmHg cc"
 )
 # Words after which a number is part of a name, whatever follows.
 NUMBERED = "type stage grade class group phase factor chromosome trisomy complex subtype"
-LATIN_ADVERBS = "vitro vivo situ utero silico novo al. et etc. e.g. i.e. vs. vs versus via per"
+ADVERBIALS = (
+    "vitro vivo situ utero silico novo al. et etc. e.g. i.e. vs. vs versus via per today yesterday "
+    "tomorrow none something anything nothing"
+)
+# An address, a measure such as "60mm", a dose such as "b.i.d.", and the start of "in vitro".
+NO_NAME = (
+    rf"(?:https?://|www\.).*|[\d.,]+-?(?:{UNITS.replace(' ', '|')})|(?:\p{{Ll}}\.)+|[Ii]n|[Ee]x"
+)
 
 
 def find_phrases(tokens: pl.DataFrame, words: Words, classes: Classes) -> pl.DataFrame:
@@ -40,27 +48,17 @@ def find_phrases(tokens: pl.DataFrame, words: Words, classes: Classes) -> pl.Dat
 
 
 def _roles(words: Words, classes: Classes, gap: Mask) -> np.ndarray:
-    is_word = words.are(r".*\p{L}.*") & ~words.among(f"{QUANTIFIERS} {LATIN_ADVERBS}")
-    is_word &= ~words.are(r"(?:https?://|www\.).*")
-    is_word &= ~words.are("[Ii]n|[Ee]x|[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|[Yy]our?|[Mm]y|me|[Nn]one")
-    unit = words.among(UNITS)
-    number = words.are(r"\d[\d.,/-]*")
-    is_word &= ~(unit & before(number))
+    unit, number = words.among(UNITS.lower()), words.are(r"\d[\d.,/-]*")
+    is_word = words.are(r".*\p{L}.*") & ~words.among(f"{QUANTIFIERS} {ADVERBIALS}")
+    is_word &= ~(words.are(NO_NAME) | unit & before(number))
     noun = is_word & among(classes, "NOUN PROPN X")
     adjective = is_word & among(classes, "ADJ PARTICIPLE")
-    lower_case, capital = words.are(r"\p{Ll}{3,}"), words.are(r"\p{Lu}")
-
-    # Latin puts the adjective last: "lupus erythematosus", "retinitis pigmentosa".
-    noun |= adjective & before(noun) & words.are(r"(?i)\p{L}{3,}(?:[^o]us|a|is|um|ans|ens|ae)")
-    # "hepatitis A" and "complex I" hold no article or pronoun.
-    noun |= before(noun) & words.are("[AI]|[IVX]{2,4}[ABab]?")
-    genus_stop = words.are(r"\.") & before(capital) & after(lower_case)
-    noun |= after(genus_stop) | before(genus_stop)
     in_situ = words.among("situ") & before(noun, 2) & ~after(noun | adjective)
     noun |= in_situ
 
     is_plural = words.are(r".*\p{Ll}[\p{Ll}&&[^isu]]s|(?i:mice|men|women|children)")
-    is_code = words.are(r"\d{1,3}[A-Za-z]?") & before(noun & ~is_plural)
+    is_code = words.are(r"\d{1,3}[A-Za-z]?") | number & before(words.are(r"\p{Lu}{2,4}(?:-\d+)?"))
+    is_code &= before(noun & ~is_plural)
     is_code &= ~after(unit | is_plural | words.are("[-–±/]")) | before(words.among(NUMBERED))
 
     # "Crohn's disease" is a name, and "the patient's disease" is not.
@@ -68,7 +66,7 @@ def _roles(words: Words, classes: Classes, gap: Mask) -> np.ndarray:
     eponym = words.are(r"\p{Lu}.*") & ~words.among("patient child today author")
     noun |= after(possessive) & eponym & is_word & ~among(classes, "PRON")
     joins = words.are("[/–]") & ~gap & ~after(gap)
-    link = possessive & before(eponym) | joins | genus_stop | after(in_situ)
+    link = possessive & before(eponym) | joins | genus_stops(words) | after(in_situ)
 
     roles = [link, is_code, noun, adjective]
     return np.select(roles, [np.uint8(ord(letter)) for letter in "-9NJ"], np.uint8(ord(" ")))

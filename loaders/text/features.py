@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from loaders.text.lexicon import readings
 from loaders.text.words import SOFT_HYPHEN, Mask, Rows, Words
 
 BUCKET_BITS = 18
@@ -32,14 +33,19 @@ TRAITS = {
     **{f"prefix {size}": _lower.str.head(size) for size in (2, 4)},
     # A short word stands for itself, and a long one for all that end like it.
     "outline": pl.when(_lower.str.len_chars() <= 4).then(_lower).otherwise(_lower.str.tail(2)),
+    "readings": pl.col("readings").fill_null("unknown"),
+    # Short words are mostly grammar, and stand for themselves.
+    "reading": pl.when(_lower.str.len_chars() <= 3)
+    .then(_lower)
+    .otherwise(pl.col("readings").str.extract(r"^(\S+)").fill_null(_lower.str.tail(1))),
 }
 # The traits that count at each distance from the token.
 SINGLES = {
-    -2: ("word", "suffix 2"),
-    -1: ("word", "shape", "suffix 1", "suffix 2", "suffix 3"),
+    -2: ("word", "suffix 2", "reading"),
+    -1: ("word", "shape", "suffix 1", "suffix 2", "suffix 3", "readings"),
     0: tuple(TRAITS),
-    1: ("word", "shape", "suffix 1", "suffix 2", "suffix 3"),
-    2: ("word", "suffix 2"),
+    1: ("word", "shape", "suffix 1", "suffix 2", "suffix 3", "readings"),
+    2: ("word", "suffix 2", "reading"),
 }
 COMBINATIONS = (
     (("outline", -1), ("word", 0)),
@@ -49,7 +55,22 @@ COMBINATIONS = (
     (("outline", -2), ("outline", -1)),
     (("outline", -1), ("outline", 1)),
     (("shape", -1), ("shape", 0), ("shape", 1)),
+    (("reading", -1), ("readings", 0)),
+    (("readings", 0), ("reading", 1)),
+    (("reading", -1), ("reading", 0), ("reading", 1)),
+    (("reading", -2), ("reading", -1), ("reading", 0)),
+    (("reading", 0), ("reading", 1), ("reading", 2)),
 )
+# Research articles hardly have these words, so each is looked up as one that behaves alike.
+STAND_INS = {
+    **dict.fromkeys(["he", "she", "him", "me"], "it"),
+    **dict.fromkeys(["his", "her", "my", "your"], "its"),
+    **dict.fromkeys(["He", "She"], "It"),
+    **dict.fromkeys(["His", "Her", "My", "Your"], "Its"),
+    "you": "we",
+    "You": "We",
+    "who": "which",
+}
 
 
 @dataclass(frozen=True)
@@ -79,8 +100,11 @@ class Features:
             vocabulary.str.tail(LONGEST_WORD)
             .str.normalize("NFKC")
             .str.replace_many({"’": "'", "‐": "-", SOFT_HYPHEN: ""})
+            .replace(STAND_INS)
         )
-        traits = plain.to_frame("word").lazy().select(**TRAITS).collect()
+        last_parts = plain.str.to_lowercase().str.replace("^.+-", "")
+        entries = pl.LazyFrame({"word": plain, "readings": readings(last_parts)})
+        traits = entries.select(**TRAITS).collect()
         return cls(run, places, {trait.name: _hash(trait) for trait in traits})
 
     def singles(self, distance: int) -> list[Rows]:

@@ -21,12 +21,14 @@ PART = "|".join(
         rf"(?:[+⁺]{LETTER}*)*",
     ]
 )
+# N-(4-hydroxyphenyl)retinamide
+SUBSTITUENT = rf"\([\w,+-]{{1,40}}\){LETTER}*"
 TOKEN = "|".join(
     [
         r"(?:https?://|www\.)[^\s<>()\[\]]*[\w/]",
         rf"(?:{'|'.join(ABBREVIATIONS.split())})\.|(?:\p{{L}}\.){{2,}}",
         r"['’][sS](?-u:\b)",
-        rf"(?:{PART})(?:{HYPHEN}(?:{PART}))*",
+        rf"(?:{PART})(?:{HYPHEN}(?:{PART}|{SUBSTITUENT}))*",
         r"\S",
     ]
 )
@@ -40,7 +42,7 @@ def cut(texts: pl.Series) -> pl.DataFrame:
     runs = runs.explode("piece").drop_nulls()
     # The large expression is slow, so it sees each distinct run only once.
     distinct = Words(runs["piece"])
-    found = distinct.vocabulary.str.extract_all(rf"\s*(?:{TOKEN})").gather(distinct.index)
+    found = distinct.vocabulary.str.extract_all(rf"\s+\.\d+|\s*(?:{TOKEN})").gather(distinct.index)
     pieces = runs.with_columns(piece=found).explode("piece")
     length = pl.col("piece").str.len_chars()
     opens_text = pl.col("text").ne_missing(pl.col("text").shift())
