@@ -6,12 +6,13 @@ python tests/neo4j_server.py          run an empty server until Ctrl-C
 
 import os
 import secrets
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -107,7 +108,8 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["fetch"]:
         print(jars())
     else:
-        with running("1g") as started:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), running("1g") as started:
             print(
                 f"NEO4J_PASSWORD={started.password} ontogrow --neo4j {started.address} ...",
                 flush=True,

@@ -3,15 +3,13 @@
 // $other: GO:0005739
 UNWIND [$id, $other] AS given
 MATCH p = (s:Term {id: given})-[:IS_A* SHORTEST 1..100]->(t:Term)
-WITH s, t, min(length(p)) AS steps
-UNWIND [true, false] AS itself
-WITH s.id AS origin,
-     CASE WHEN itself THEN s.id ELSE t.id END AS id,
-     CASE WHEN itself THEN s.name ELSE t.name END AS name,
-     CASE WHEN itself THEN 0 ELSE steps END AS far
-WITH origin, id, name, min(far) AS nearest
-WITH id, name, count(origin) AS origins, sum(nearest) AS distance
-WHERE origins = 2 OR $id = $other
-RETURN id, name, distance
+WITH s.id AS origin, s.name AS own_name, t.id AS above, t.name AS its_name, min(length(p)) AS steps
+UNWIND [0, 1] AS up
+WITH CASE WHEN up = 0 THEN origin ELSE above END AS id,
+     CASE WHEN up = 0 THEN own_name ELSE its_name END AS name,
+     min(CASE WHEN origin = $id THEN up * steps END) AS first,
+     min(CASE WHEN origin = $other THEN up * steps END) AS second
+WHERE first + second IS NOT NULL
+RETURN id, name, first + second AS distance
 ORDER BY distance, id
 LIMIT 1

@@ -15,8 +15,8 @@ from kb.folder import Snapshot
 from kb.merging.terms import current_ids
 from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES, ONTOLOGIES, TERMS
 
-# Raise this with any change to what is drawn, and stored graphs are drawn again.
-EDITION = 1
+# Raise this with any change to the drawing or the engine's version: graphs are then redrawn.
+EDITION = 2
 ASSERTED_TABLES = (ONTOLOGIES, TERMS, NAMES, EDGES, CATEGORIES, EXCLUSIONS)
 LINK_TYPES = {"is_a": "IS_A", "part_of": "PART_OF", "replaced_by": "REPLACED_BY"}
 

@@ -93,7 +93,10 @@ def _write(file: Path, layer: Layer, *, start: Path | None) -> None:
                         connection.execute(f"{opening} FROM '{pattern}' {closing}")
                 connection.execute("CHECKPOINT")
         except RuntimeError as error:
-            raise OntogrowError(f"The graph cannot be written in {file.parent}: {error}") from error
+            raise OntogrowError(
+                f"The graph cannot be written: {error}\n"
+                f"If the disk has room, delete {file.parent}, and the graph is drawn afresh."
+            ) from error
 
 
 def _statements(layer: Layer) -> Iterator[tuple[str, pl.DataFrame, str]]:

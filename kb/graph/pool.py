@@ -41,8 +41,9 @@ class Worker:
         self._input, self._output = self._process.stdin, self._process.stdout
         if not self._output.readline():
             self.close()
-            # It has been replaced since, or it is damaged. Either way it can be drawn again.
-            file.unlink(missing_ok=True)
+            if file.exists():  # damaged, and perhaps so is the file that it was copied from
+                for drawn in file.parent.glob(f"embedded.*{file.suffix}"):
+                    drawn.unlink(missing_ok=True)
             raise OutdatedError
 
     def ask(self, question: Question) -> Answer:

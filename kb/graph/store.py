@@ -70,7 +70,7 @@ class Store(Protocol):
 
 
 def node_id(label: str, properties: Mapping[str, Any]) -> str:
-    return f"{label}:{properties.get('id', properties.get('key'))}"
+    return f"{label}:{properties.get('key' if label == 'Name' else 'id')}"
 
 
 def node(label: str, properties: Mapping[str, Any]) -> dict[str, Any]:

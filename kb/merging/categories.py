@@ -14,7 +14,7 @@ MIN_DESCENDANTS = 100
 # In a small ontology, a category need only hold this share of the terms, and at least two.
 SMALL_ONTOLOGY_SHARE = 0.05
 # Two categories overlap if this share of the smaller one's terms have a namesake in the other.
-# Unrelated ontologies stay below it, although each pair has a few homonyms.
+# Unrelated ontologies stay below it with their few homonyms, and a single one never counts.
 OVERLAP_SHARE = 0.05
 
 
@@ -125,7 +125,9 @@ def _sharing_names(
         .filter(pl.col("ontology") != pl.col("rival_ontology"))
         .group_by("category", "rival", "descendants")
         .agg(shared=pl.col("term").n_unique())
-        .filter(pl.col("shared") >= OVERLAP_SHARE * (pl.col("descendants") + 1))
+        .filter(
+            pl.col("shared") > 1, pl.col("shared") >= OVERLAP_SHARE * (pl.col("descendants") + 1)
+        )
     )
     below = _members(categories, categories["id"], hierarchy)
     inherited = (

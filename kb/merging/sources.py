@@ -116,7 +116,8 @@ def merge(change: Change) -> None:
 
     def gathered(table: Table) -> pl.DataFrame:
         return pl.concat(
-            change.scan(table, own(name)).with_columns(ontology=pl.lit(name)) for name in ontologies
+            change.scan(table, own(name)).with_columns(ontology=pl.lit(_family(name)))
+            for name in ontologies
         ).collect()
 
     names, asserted = gathered(KEYED_NAMES), gathered(OWN_EDGES)
@@ -136,7 +137,7 @@ def _place_for(stored: Snapshot, listed: pl.DataFrame, ontology: Ontology, sourc
 
     A file that only shares the prefix, such as a module or an extension, stands beside the first.
     """
-    kin = listed.filter(pl.col("id").str.replace(r"~\d+$", "") == ontology.id)
+    kin = listed.filter(pl.col("id").is_in([i for i in listed["id"] if _family(i) == ontology.id]))
     for name in kin.filter(pl.col("source") == source)["id"]:
         return str(name)
     for name in kin["id"]:
@@ -147,6 +148,15 @@ def _place_for(stored: Snapshot, listed: pl.DataFrame, ontology: Ontology, sourc
             return str(name)
     names = [ontology.id, *(f"{ontology.id}~{number + 2}" for number in range(kin.height))]
     return next(name for name in names if name not in kin["id"])
+
+
+def _family(name: str) -> str:
+    """The ontology that a source adds to.
+
+    >>> _family("GO~2")
+    'GO'
+    """
+    return re.sub(r"~\d+$", "", name)
 
 
 def _changes(stored: Snapshot, name: str, new: Ontology) -> dict[str, int]:
