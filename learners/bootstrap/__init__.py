@@ -1,0 +1,1 @@
+"""Learning the instances of categories from a few seeds (BioNELL), and relations between them."""

@@ -1,0 +1,42 @@
+"""The learner of categories: from mentions and a syllabus to the loop that runs over them."""
+
+from functools import cached_property
+
+from learners.bootstrap.categories import Syllabus, by_category
+from learners.bootstrap.distribution import Distribution
+from learners.bootstrap.integrator import Integrator
+from learners.bootstrap.lessons import Extractor
+from learners.bootstrap.lists import Lists
+from learners.bootstrap.loop import Loop
+from learners.bootstrap.mentions import Mentions
+from learners.bootstrap.morphology import morphology
+from learners.bootstrap.patterns import context_patterns
+from learners.bootstrap.ranking import Ranker
+from learners.bootstrap.settings import EXTRACTORS, Settings
+
+
+class Learner:
+    """Holds what depends on the text alone, so that several settings can share it."""
+
+    def __init__(self, mentions: Mentions) -> None:
+        self.mentions = mentions
+        self.patterns = context_patterns(mentions)
+        self.lists = Lists(mentions.sample, mentions.phrases.height)
+
+    @cached_property
+    def morphology(self) -> Extractor:
+        return morphology(self.mentions.phrases)
+
+    @cached_property
+    def distribution(self) -> Distribution:
+        return Distribution(self.mentions, self.patterns.counts, self.lists.members)
+
+    def loop(self, syllabus: Syllabus, settings: Settings) -> Loop:
+        extractors = {name: getattr(self, name) for name in EXTRACTORS if settings.uses(name)}
+        return Loop(
+            syllabus.numbered(self.mentions),
+            Integrator(extractors, self.mentions.phrases.height),
+            self.patterns,
+            Ranker(self.mentions, by_category(syllabus.titles, self.mentions)),
+            settings,
+        )
