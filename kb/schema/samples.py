@@ -20,6 +20,7 @@ SAMPLE = Table(
         "term": pl.String,  # the term that has this name already
         "other_id": pl.String,
         "other_term": pl.String,
+        "is_asked": pl.Boolean,  # whether a suggestion proposes the pair's relation
         "edge_id": pl.String,  # if both are known, but the ontology does not relate them
     },
 )

@@ -30,15 +30,17 @@ MIN_COUNT = 5
 MIN_CONTEXTS = 10
 PAIRS_PER_PHRASE = 3
 CELLS_AT_ONCE = 4_000_000
+ANY_WORD = 2**32 - 1  # the first * of the formula
+# A context is a pair (r, w') as one number: the hash of w', then a slot for r and its direction.
+SLOTS = 2**24
+SLOT = pl.col("context") % SLOTS
 
 
 @dataclass(frozen=True)
 class Triples:
     vocabulary: Vocabulary
-    # term, context (a relation, its direction and a word, hashed), count
-    counts: pl.DataFrame
-    # context, relation, governs, count: the same for all words together
-    contexts: pl.DataFrame
+    counts: pl.DataFrame  # term (a phrase's number, or ANY_WORD), context, count
+    slots: dict[int, str]  # the relation of each
 
 
 def lin(
@@ -58,26 +60,31 @@ def lin(
 
 
 def count_triples(corpus: Corpus, vocabulary: Vocabulary) -> Triples:
-    contexts: list[pl.DataFrame] = []
+    slots: dict[int, str] = {}
 
-    def of_terms() -> Iterator[pl.DataFrame]:
+    def parts() -> Iterator[pl.DataFrame]:
         work = partial(_triples_in, vocabulary=vocabulary)
-        for terms, words in corpus.map(work, "Counting dependencies"):
-            contexts.append(words)
-            yield terms
+        for counts, relations in corpus.map(work, "Counting dependencies"):
+            slots.update(relations)
+            yield counts
 
-    counts = added_up(of_terms(), "term", "context")
-    return Triples(vocabulary, counts, added_up(contexts, "context", "relation", "governs"))
+    return Triples(vocabulary, added_up(parts(), "term", "context"), slots)
 
 
-def _triples_in(shard: Shard, vocabulary: Vocabulary) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _triples_in(shard: Shard, vocabulary: Vocabulary) -> tuple[pl.DataFrame, dict[int, str]]:
     tokens = shard.read(TOKENS, "key", "tag")
+    words = tokens.select(pl.when(pl.col("key") != "").then(pl.col("key").hash())).to_series()
     links = pl.concat(
-        shard.dependencies.select("relation", word=word, far=far, governs=word == "head")
-        for word, far in (("head", "dependent"), ("dependent", "head"))
-    )
-    links = links.with_columns(key=tokens["key"].gather(links["far"])).filter(pl.col("key") != "")
-    links = links.with_columns(context=pl.struct("relation", "governs", "key").hash())
+        shard.dependencies.select(
+            "relation",
+            word=word,
+            far=far,
+            context=words.gather(shard.dependencies[far]) // SLOTS * SLOTS
+            + pl.col("relation").hash(direction) % SLOTS,
+        )
+        for direction, (word, far) in enumerate([("head", "dependent"), ("dependent", "head")])
+    ).drop_nulls("context")
+    slots = dict(links.select(SLOT, "relation").unique("context").iter_rows())
 
     # A term is a phrase, or what is left of it without its first words.
     first, last, far = pl.col("first"), pl.col("last"), pl.col("far")
@@ -95,29 +102,26 @@ def _triples_in(shard: Shard, vocabulary: Vocabulary) -> tuple[pl.DataFrame, pl.
         .join(links.select("word", "far", "context"), on="word")
         .filter(~far.is_between(first, last))
     )
-    return (
-        of_terms.group_by("term", "context").len("count"),
-        links.group_by("context", "relation", "governs").len("count"),
-    )
+    of_all = links.select(term=pl.lit(ANY_WORD, pl.UInt32), context="context")
+    triples = pl.concat([of_terms.select("term", "context"), of_all])
+    return triples.group_by("term", "context").len("count"), slots
 
 
 def information(triples: Triples, relations: Sequence[str]) -> Matrix:
     """Term by context: I, where it is positive."""
     count = pl.col("count").cast(pl.Float64)
+    slots = [slot for slot, relation in triples.slots.items() if relation in relations]
+    counts = triples.counts.filter(SLOT.is_in(slots))
     contexts = (
-        triples.contexts.filter(pl.col("relation").is_in(relations))
+        counts.filter(term=ANY_WORD)
         .sort("context")
         .with_row_index("column")
-        .select(
-            "context",
-            "column",
-            slot=pl.struct("relation", "governs").rank("dense"),
-            usual_share=count / count.sum().over("relation", "governs"),
-        )
+        .select("context", "column", usual_share=count / count.sum().over(SLOT))
     )
-    share = count / count.sum().over("term", "slot")
+    share = count / count.sum().over("term", SLOT)
     cells = (
-        triples.counts.join(contexts, on="context")
+        counts.filter(pl.col("term") != ANY_WORD)
+        .join(contexts, on="context")
         .select("term", "column", information=(share / pl.col("usual_share")).log())
         .filter(pl.col("information") > 0)
         .filter(pl.len().over("term") >= MIN_CONTEXTS)
@@ -134,7 +138,7 @@ def similarities(triples: Triples, relations: str | Sequence[str]) -> pl.DataFra
     # One product adds up the phrase's I where the anchor has any, and the other way round.
     phrases = Matrix(sparse.hstack([weights, weights.sign()]))
     by_context = Matrix(sparse.hstack([weights[anchors].sign(), weights[anchors]]).T)
-    nested = _nested(triples.vocabulary)[:, anchors]
+    nested = _nested(triples.vocabulary, anchors)
     found = [pl.DataFrame(schema={"key": pl.Int64, "other": pl.Int64, "score": pl.Float32})]
     step = max(1, CELLS_AT_ONCE // max(1, len(anchors)))
     for start in range(0, len(totals) if len(anchors) else 0, step):
@@ -154,7 +158,7 @@ def similarities(triples: Triples, relations: str | Sequence[str]) -> pl.DataFra
     return triples.vocabulary.named(pl.concat(found).filter(pl.col("score") > 0))
 
 
-def _nested(vocabulary: Vocabulary) -> Matrix:
+def _nested(vocabulary: Vocabulary, anchors: np.ndarray) -> Matrix:
     """Where one phrase ends with the other, they are alike only for sharing their mentions."""
     words = vocabulary.phrases["key"].str.split(" ")
     tails = pl.concat(
@@ -165,11 +169,12 @@ def _nested(vocabulary: Vocabulary) -> Matrix:
         for skipped in range(LONGEST_NAME)
     )
     links = matrix(tails["phrase"], tails["tail"], (len(words), len(words)))
-    return Matrix(links + links.T)
+    return Matrix(links + links.T)[:, anchors]
 
 
 def _chosen(relations: str | Sequence[str], triples: Triples) -> list[str]:
-    counts = triples.contexts.group_by("relation").agg(pl.sum("count"))
+    relation = SLOT.replace_strict(triples.slots, return_dtype=pl.String)
+    counts = triples.counts.filter(term=ANY_WORD).group_by(relation=relation).agg(pl.sum("count"))
     present = counts.sort("count", "relation", descending=[True, False])["relation"].to_list()
     asked = re.findall(
         r"[^\s,+]+", relations if isinstance(relations, str) else " ".join(relations)

@@ -120,6 +120,7 @@ def _checked(drawn: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
         other_id=name_ids(lexicon.ontology, drawn["other"]),
         term=terms,
         other_term=others,
+        is_asked=others.is_not_null() | (terms.is_not_null() & (drawn["relation"] == "synonym")),
         edge_id=pl.when(~lexicon.relates(terms, others)).then(edges),
     )
 

@@ -26,7 +26,7 @@ RELATION_SETS = (
 ).split()
 # The places to which each method's threshold is swept.
 DECIMALS = {"church": 1, "lin": 2}
-STEADY_FROM = 20
+STEADY_FROM = 50
 CURVE_COLUMNS = [
     "method",
     "setting",
@@ -88,7 +88,7 @@ class Trial:
             for setting, pairs in self._pairs(method, vocabulary)
         )
         is_right = vocabulary.phrases.filter(self._counts)["key"].is_in(self.reference.implode())
-        return pl.concat(curves).select(CURVE_COLUMNS), is_right.sum() / max(1, len(is_right))
+        return pl.concat(curves).select(CURVE_COLUMNS), int(is_right.sum()) / max(1, len(is_right))
 
     @property
     def _counts(self) -> pl.Expr:

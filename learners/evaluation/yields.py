@@ -3,7 +3,9 @@
 CSR, RSR: the share of extracted terms, or relations, that the ontology lacks.
 CAR, RAR: the share of them that the curator accepts.
 ECY = N × R × CAR: the terms to expect from all N unique sentences, at R terms per sentence.
-ERY = N × P × RAR: the same for the relations of one type, whose share is P.
+ERY = N × P × RAR: the same for the relations of one type, at P of them per sentence.
+
+A relation counts as extracted if it leads to a known term, since only that can be proposed.
 """
 
 from collections.abc import Mapping, Sequence
@@ -53,20 +55,21 @@ def _measures(group: pl.DataFrame, decisions: Mapping[str, Row]) -> Row:
     if first["method"] == "patterns":
         terms |= dict(group.select("other_id", "other_term").iter_rows())
     new_terms = [decisions.get(name, {}).get("status") for name, term in terms.items() if not term]
-    pairs = group.unique(["id", "other_id"]).to_dicts()
+    pairs = group.filter("is_asked").unique(["id", "other_id"]).to_dicts()
+    items = {item for pair in group.to_dicts() for item in _items(pair)}
     new_pairs = [_verdict(pair, decisions) for pair in pairs if _items(pair)]
     car, rar = _rate(new_terms, len(terms)), _rate(new_pairs, len(pairs))
     accepted = [verdict for verdict in new_pairs if verdict in RELATION_TYPES]
-    ery = None if rar is None else first["population"] * rar
+    ery = None if rar is None else first["population"] * len(pairs) / sampled * rar
     return {
         **first,
         "sampled": sampled,
         "terms": len(terms),
         "relations": len(pairs),
-        "pending": len({item for pair in pairs for item in _items(pair)} - decisions.keys()),
+        "pending": len(items - decisions.keys()),
         "csr": len(new_terms) / len(terms),
         "car": car,
-        "rsr": len(new_pairs) / len(pairs),
+        "rsr": len(new_pairs) / len(pairs) if pairs else None,
         "rar": rar,
         "ecy": None if car is None else first["population"] * len(terms) / sampled * car,
         "ery": ery,
@@ -85,26 +88,19 @@ def _items(pair: Row) -> list[str]:
 
 def _verdict(pair: Row, decisions: Mapping[str, Row]) -> str | None:
     """The type of relation by which the curator has linked the two; REJECTED; None if pending."""
-    if not all(item in decisions for item in _items(pair)):
+    (item,) = _items(pair)
+    if item not in decisions:
         return None
-    answers = [decisions[item] for item in _items(pair)]
-    if any(answer["status"] == REJECTED for answer in answers):
+    answer, known = decisions[item], pair["other_term"] or pair["term"]
+    # A term that was accepted under another parent does not make this relation right.
+    if answer["status"] == REJECTED or known not in (answer["term"], *answer["parents"]):
         return REJECTED
-    ends = {
-        term or decisions[name]["term"]
-        for name, term in ((pair["id"], pair["term"]), (pair["other_id"], pair["other_term"]))
-    }
-    if len(ends) == 1:
-        return "synonym"
-    for answer in answers:
-        if ends <= {answer["term"], *answer["parents"]}:
-            return answer["relation"] if answer["relation"] in RELATION_TYPES else "other"
-    return REJECTED
+    return str(answer["relation"]) if answer["relation"] in RELATION_TYPES else "other"
 
 
 def _rate(verdicts: Sequence[str | None], extracted: int) -> float | None:
     """Accepted over extracted, given a verdict or None on each that is new."""
     decided = [verdict != REJECTED for verdict in verdicts if verdict]
     if not decided:
-        return None if verdicts else 0
+        return None if verdicts or not extracted else 0
     return sum(decided) / len(decided) * len(verdicts) / extracted

@@ -15,9 +15,7 @@ from typing import IO
 from kb.errors import InputError
 from loaders.documents.file import File
 from loaders.files import (
-    DECOMPRESSORS,
     MAX_EXPANSION,
-    guarded,
     open_bytes,
     plain_name,
     unpacked_limit,
@@ -85,7 +83,7 @@ class _Unpacking:
                 except InputError as error:
                     if self.allowance < 0:
                         raise
-                    yield error
+                    yield member.named_in(error)
 
     def _entries(self, archive: File) -> Iterator[tuple[str, Opener]]:
         with _naming_damage(archive):
@@ -95,7 +93,8 @@ class _Unpacking:
                         if not entry.filename.endswith("/"):
                             yield entry.filename, partial(zipped.open, entry)
             else:
-                with _open_tar(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+                # Left to itself, tarfile would unpack without a limit.
+                with open_bytes(archive.path) as stream, tarfile.open(None, "r|", stream) as tar:
                     for info in tar:
                         if info.isfile():  # links and devices are never followed
                             yield info.name, partial(tar.extractfile, info)
@@ -103,28 +102,23 @@ class _Unpacking:
     def _copy(self, opener: Opener, member: File) -> None:
         with member.path.open("wb") as copy:
             for chunk in _chunks(opener, member):
-                self.allowance -= len(chunk)
-                if self.allowance < 0:
-                    cause = f"the archive unpacks to over {MAX_EXPANSION} times its size"
-                    raise InputError(member.name, cause)
+                self._spend(len(chunk), member)
                 copy.write(chunk)
+        with open_bytes(member.path) as stream:
+            while not stream.seekable() and (chunk := stream.read(CHUNK_BYTES)):
+                self._spend(len(chunk), member)  # the member is compressed itself
 
-
-@contextmanager
-def _open_tar(archive: File) -> Iterator[IO[bytes]]:
-    # Left to itself, tarfile would unpack without a limit.
-    with open_bytes(archive.path) as stream:
-        if archive.path.suffix.lower() == ".tgz":
-            yield guarded(DECOMPRESSORS[".gz"](stream), archive.name, archive.path.stat().st_size)
-        else:
-            yield stream
+    def _spend(self, size: int, member: File) -> None:
+        self.allowance -= size
+        if self.allowance < 0:
+            raise InputError(
+                member.name, f"the archive unpacks to over {MAX_EXPANSION} times its size"
+            )
 
 
 def _chunks(opener: Opener, member: File) -> Iterator[bytes]:
     with _naming_damage(member):
         stream = opener()
-        if stream and (decompress := DECOMPRESSORS.get(Path(member.name).suffix.lower())):
-            stream = decompress(stream)
         while stream and (chunk := stream.read(CHUNK_BYTES)):
             yield chunk
 

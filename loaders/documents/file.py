@@ -36,6 +36,12 @@ class File:
         """An id for one of several documents in this file."""
         return f"{self.name}#{number}"
 
+    def named_in(self, error: InputError) -> InputError:
+        """The same fault, with this file's name in place of its path."""
+        return (
+            InputError(self.name, error.cause, error.place) if error.source == self.path else error
+        )
+
     def skip(self, cause: str, place: str) -> None:
         """Note a bad record, so that the good ones around it can still be read."""
         self.faults.append(InputError(self.name, cause, place))

@@ -31,6 +31,7 @@ BY_SUFFIX: dict[str, Reader] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), html.read),
     **dict.fromkeys((".conllu", ".conll"), conllu.read),
     ".nxml": jats.read,
+    ".nbib": medline.read,
     ".pubtator": pubtator.read,
     ".pdf": pdf.read,
 }
@@ -71,6 +72,8 @@ def reader_for(file: File) -> Reader:
             return reader
     if ONTOLOGY.match(start) or (root and root[1] in ("RDF", "Ontology")):
         raise WrongKindError(file.name, "this is an ontology, not documents. `load` takes it.")
+    if by_suffix is None and not start:
+        raise WrongKindError(file.name, "the file is empty")
     if root and by_suffix is None:
         raise WrongKindError(
             file.name, f"XML that starts with <{root[1]}> is not JATS, PubMed or BioC"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kb.schema.corpus import Document
 from loaders.documents.file import File
 
-FIELD = re.compile(r"([A-Z]{2}[A-Z ]{2})-(.*)")
+FIELD = re.compile(r"([A-Z]{2}[A-Z\s]{2})[-–—](.*)")
 
 
 def read(file: File) -> Iterator[Document]:

@@ -1,6 +1,7 @@
 """Rows of a table and JSON objects: finding the columns that hold the id, title and text."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -20,6 +21,7 @@ ID_NAMES = (
     "id documentid docid uid pmid pmcid doi articleid paperid noteid reportid caseid studyid rowid "
     "recordid identifier".split()
 )
+WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 TITLE_NAMES = ("title", "articletitle", "documenttitle")
 TEXT_NAME = re.compile(
     r"(text|abstract|body|content|report|note|narrative|transcription|sentence|finding|impression|"
@@ -50,7 +52,10 @@ def documents(records: Iterable[tuple[int, Record]], file: File) -> Iterator[Doc
         [name for name in columns if name not in (identifier, title)], sample, file
     )
     for number, record in itertools.chain(first, records):
-        name = _text(record.get(identifier)).strip() or file.numbered(number)
+        # A column of numbers with a gap in it comes out of pandas as "7.0".
+        name = WHOLE_NUMBER.sub(r"\1", _text(record.get(identifier)).strip()) or file.numbered(
+            number
+        )
         heading = "" if title in texts else _text(record.get(title))
         if len(texts) == 1:
             yield Document(name, heading, _text(record.get(texts[0])))
@@ -67,7 +72,11 @@ def _text(value: object) -> str:
         return value
     if isinstance(value, list):
         return "\n\n".join(part for part in value if isinstance(part, str))
-    return str(value) if isinstance(value, int) else ""
+    return (
+        str(value)
+        if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
+        else ""
+    )
 
 
 def _first_named(columns: Sequence[str], names: Sequence[str]) -> str | None:

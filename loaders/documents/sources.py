@@ -111,8 +111,7 @@ class _Reading:
             if file.faults and self.found == before:
                 raise file.faults[0]
         except InputError as error:
-            source = file.name if error.source == file.path else error.source
-            fault = InputError(source, error.cause, error.place)
+            fault = file.named_in(error)
             if named and len(self.sources) == 1:
                 raise fault from error
             if isinstance(error, WrongKindError) and not named:

@@ -38,7 +38,7 @@ def test_paths_are_checked_before_anything_is_read(tmp_path):
         ("a.json", '[\n{"text": "a"},\n{"te', "line 3: broken JSON"),
         ("a.txt.gz", gzip.compress(b"rash")[:-9], "cut short"),
         ("a.zip", "rash", "cannot be unpacked"),
-        ("a.tgz", "rash", "damaged"),
+        ("a.tgz", "rash", "cannot be unpacked"),
     ],
 )
 def test_a_lone_bad_file_is_an_error(read, name, content, message):

@@ -11,12 +11,13 @@ from typing import Any
 from kb.errors import InputError
 from kb.progress import log
 from kb.schema.corpus import Document
-from loaders.documents import html, jats
+from loaders.documents import html
 from loaders.documents.file import File
 from loaders.documents.literature.service import (
     PassingError,
     RefusedError,
     Service,
+    full_texts,
     json_object,
     report_hits,
 )
@@ -82,17 +83,10 @@ def _abstract(hit: Hit) -> Document:
 def _article(service: Service, pmcid: str, abstract: Document) -> Document:
     try:
         # Europe PMC answers either of these when it has no open full text.
-        articles = service.ask(f"{pmcid}/fullTextXML", {}, _articles, refusals=(404, 500))
+        articles = service.ask(f"{pmcid}/fullTextXML", {}, full_texts, refusals=(404, 500))
     except RefusedError:
         articles = []
     if articles and len(articles[0].text) > len(abstract.text):
         return replace(articles[0], id=abstract.id, title=abstract.title or articles[0].title)
     log.info("%s: no full text came, so its abstract is read.", pmcid)
     return abstract
-
-
-def _articles(reply: File) -> list[Document]:
-    try:
-        return list(jats.read(reply))
-    except InputError:
-        return []  # one article's broken XML must not stop the search for good

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from kb.progress import log
 from kb.schema.corpus import Document
-from loaders.documents import jats, pubmed_xml
+from loaders.documents import pubmed_xml
 from loaders.documents.file import File
 from loaders.documents.literature.service import (
     PassingError,
     RefusedError,
     Service,
+    full_texts,
     json_object,
     report_hits,
 )
@@ -105,6 +106,6 @@ def _articles(service: Service, pmcids: Sequence[str]) -> Iterator[Document]:
         batch = [pmcid.removeprefix("PMC") for pmcid in pmcids[start : start + ARTICLES_AT_ONCE]]
         try:
             request = _fetching("pmc", batch)
-            yield from service.ask("efetch.fcgi", request, lambda reply: list(jats.read(reply)))
+            yield from service.ask("efetch.fcgi", request, full_texts)
         except RefusedError:
             log.info("No full text came for %d articles, so their abstracts are read.", len(batch))

@@ -13,6 +13,8 @@ import httpx
 from kb.atomic import replacing
 from kb.errors import InputError
 from kb.progress import log
+from kb.schema.corpus import Document
+from loaders.documents import jats
 from loaders.documents.file import MAX_WHOLE_BYTES, File
 
 T = TypeVar("T")
@@ -44,6 +46,7 @@ class Service:
     credentials: Mapping[str, str] | None = None
     _client: httpx.Client = field(init=False)
     _next_request: float = 0
+    _has_answered: bool = False  # if it never has, the machine is offline: waiting is no use
 
     def __enter__(self) -> "Service":
         self._client = httpx.Client(
@@ -76,6 +79,10 @@ class Service:
                 raise
             except (PassingError, httpx.HTTPError, InputError) as error:
                 cause = getattr(error, "cause", str(error))
+                if isinstance(error, httpx.ConnectError) and not self._has_answered:
+                    raise InputError(
+                        self.source, f"the service cannot be reached ({cause})"
+                    ) from error
                 if pause is not None:
                     log.info("%s: %s. Trying again.", self.source, cause)
                     time.sleep(max(pause, getattr(error, "wait", 0)))
@@ -92,7 +99,7 @@ class Service:
         else:
             request = self._client.stream("POST", url, data={**parameters, **self.credentials})
         with request as reply, to.open("wb") as file:
-            status = reply.status_code
+            status, self._has_answered = reply.status_code, True
             cause = f"the server answered {status} {reply.reason_phrase}"
             if status in refusals or (reply.is_client_error and status not in (408, 429)):
                 raise RefusedError(self.source, cause)
@@ -116,8 +123,16 @@ def json_object(reply: File) -> dict[str, Any]:
     return value
 
 
+def full_texts(reply: File) -> list[Document]:
+    try:
+        return list(jats.read(reply))
+    except InputError as error:
+        # One article's broken XML must not stop the search for good.
+        raise RefusedError(reply.name, error.cause) from error
+
+
 def report_hits(source: str, hits: int, limit: int) -> None:
     if hits > limit:
-        log.warning("%s has %d hits; reading %d. --limit takes more.", source, hits, limit)
+        log.warning("%s has %s hits; reading %d. --limit takes more.", source, f"{hits:,}", limit)
     else:
         log.info("%s has %d hits.", source, hits)
