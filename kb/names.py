@@ -57,6 +57,7 @@ SPELLING_RULES = (
     (r"ae(\w{2})", "e${1}"),
     (r"(^|[fchm])oe(\w{3}|a$)", "${1}e${2}"),
     (r"sulph", "sulf"),
+    (r"(signal|label|model|channel)l(ed|ing)$", "${1}${2}"),
     (r"(fib|cent|met|lit|goit)re$", "${1}er"),
     (r"^(.{3,})is(ation|ed|ing)$", "${1}iz${2}"),
 )
