@@ -3,12 +3,12 @@
 The mapping is at https://www.w3.org/TR/owl2-mapping-to-rdf/
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import polars as pl
 
 from kb.prefixes import expand
-from kb.rdf import OWL, RDF, RDFS, STRING, TRIPLE, TYPE, XSD
+from kb.rdf import OWL, RDF, RDFS, STRING, TRIPLE, TYPE
 
 NOTES = pl.List(pl.Struct(dict.fromkeys(["predicate", "object", "datatype"], pl.String)))
 # Ids may be CURIEs. The object is a literal if it has a datatype.
@@ -21,19 +21,25 @@ AXIOM = {
     "group": pl.String,  # the objects of one group make one list, as of an intersection
     "notes": NOTES,  # annotations of the axiom itself
 }
+SUBJECTS_PER_BATCH = 10_000
 Column = str | pl.Expr | None
 
 subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
 
 
-def axioms(rows: pl.DataFrame, predicate: Column, object: Column, **more: Column) -> pl.DataFrame:
-    """One axiom for each row with an object. A string is a constant, not a column's name."""
+def axioms(
+    rows: pl.DataFrame, predicate: Column, object: Column, *, keep: str = "", **more: Column
+) -> pl.DataFrame:
+    """One axiom for each row with an object. A string is a constant, not a column's name.
+
+    `keep` names a further column of `rows` to carry along.
+    """
     given = {"subject": subject, "predicate": predicate, "object": object, **more}
     columns = {
         name: (value if isinstance(value := given.get(name), pl.Expr) else pl.lit(value)).cast(kind)
         for name, kind in AXIOM.items()
     }
-    return rows.with_columns(**columns).select(list(AXIOM)).drop_nulls("object")
+    return rows.with_columns(**columns).select(*AXIOM, *filter(None, [keep])).drop_nulls("object")
 
 
 def note(predicate: str | pl.Expr, value: pl.Expr, datatype: Column = STRING) -> pl.Expr:
@@ -44,9 +50,44 @@ def note(predicate: str | pl.Expr, value: pl.Expr, datatype: Column = STRING) ->
     )
 
 
-def to_triples(rows: pl.DataFrame, prefixes: Mapping[str, str], *, base: str) -> pl.DataFrame:
-    """The triples, with a declaration of each property that the axioms use but do not declare."""
+def by_subject(tables: list[pl.DataFrame]) -> Iterator[list[pl.DataFrame]]:
+    """Slices of the tables, sorted in place, that hold the same subjects: this bounds memory."""
+    for number in range(len(tables)):
+        tables[number] = tables[number].sort("subject", maintain_order=True)
+    subjects = pl.concat(table["subject"].unique() for table in tables).unique().sort()
+    starts = subjects.gather_every(SUBJECTS_PER_BATCH)
+    bounds = [[*table["subject"].search_sorted(starts, "left"), len(table)] for table in tables]
+    for batch in range(len(starts)):
+        yield [
+            table[ends[batch] : ends[batch + 1]] for table, ends in zip(tables, bounds, strict=True)
+        ]
 
+
+def to_triples(
+    batches: Iterable[pl.DataFrame], prefixes: Mapping[str, str], *, base: str
+) -> Iterator[pl.DataFrame]:
+    """Each batch's triples, then declarations of the properties that were used undeclared."""
+    kinds: dict[str, str] = {}
+    declared: set[str] = set()
+    for rows in batches:
+        triples = _batch_triples(rows, prefixes, base)
+        declared.update(triples.filter(predicate == TYPE, end.str.ends_with("Property"))["subject"])
+        relations = triples.filter(predicate == OWL + "onProperty")["object"].unique()
+        kinds = dict.fromkeys(triples["predicate"].unique(), OWL + "AnnotationProperty") | kinds
+        kinds |= dict.fromkeys(relations, OWL + "ObjectProperty")
+        yield triples
+    yield pl.DataFrame(
+        [
+            (name, TYPE, kind, None, None)
+            for name, kind in kinds.items()
+            if name not in declared and not name.startswith((RDF, RDFS, OWL))
+        ],
+        schema=TRIPLE,
+        orient="row",
+    )
+
+
+def _batch_triples(rows: pl.DataFrame, prefixes: Mapping[str, str], base: str) -> pl.DataFrame:
     def in_full(table: pl.DataFrame, *names: str) -> pl.DataFrame:
         ids = [table[name] for name in names] + [table.filter(is_id)["object"]]
         ids += [table["datatype"]]
@@ -66,7 +107,7 @@ def to_triples(rows: pl.DataFrame, prefixes: Mapping[str, str], *, base: str) ->
     # An annotated axiom repeats its restriction.
     (rows, restrictions), (noted, repeated) = _restricted(rows, "r"), _restricted(noted, "t")
     node = pl.col("node")
-    triples = pl.concat(
+    return pl.concat(
         [
             _triples(rows.filter(pl.col("group").is_null()), subject, predicate, end, literal=True),
             *restrictions,
@@ -79,16 +120,6 @@ def to_triples(rows: pl.DataFrame, prefixes: Mapping[str, str], *, base: str) ->
             _triples(notes, subject, predicate, end, literal=True),
         ]
     )
-    declared = rows.filter(predicate == TYPE, end.str.ends_with("Property")).select("subject")
-    built_in = pl.any_horizontal(subject.str.starts_with(space) for space in (RDF, RDFS, OWL, XSD))
-    for used, kind in (
-        (rows["via"], "ObjectProperty"),
-        (triples["predicate"], "AnnotationProperty"),
-    ):
-        new = used.unique().drop_nulls().to_frame("subject").join(declared, "subject", "anti")
-        triples = pl.concat([triples, _triples(new.filter(~built_in), subject, TYPE, OWL + kind)])
-        declared = pl.concat([declared, new])
-    return triples
 
 
 def _blank(letter: str) -> pl.Expr:

@@ -105,8 +105,6 @@ def expand(ids: pl.Expr, prefixes: Mapping[str, str], *, base: str) -> pl.Expr:
     """IRIs for CURIEs. An unknown prefix is OBO Foundry's, and a bare id belongs to `base`."""
     prefix = prefix_of(ids)
     namespace = prefix.replace_strict(STANDARD | dict(prefixes), default=OBO + prefix + "_")
-    return (
-        pl.when(ids.str.contains(IRI))
-        .then(ids)
-        .otherwise(namespace.fill_null(base) + ids.str.replace(r"^[^:]*:", ""))
-    )
+    local = ids.str.replace(r"^[^:]*:", "")
+    iri = pl.when(ids.str.contains(IRI)).then(ids).otherwise(namespace.fill_null(base) + local)
+    return iri.str.replace_many({mark: f"%{ord(mark):02X}" for mark in ' \t\n\r<>"{}|\\^`'})

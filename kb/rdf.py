@@ -12,12 +12,15 @@ FORMATS = {"rdfxml": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE, "ntriples": 
 RDF, RDFS, OWL, XSD, SKOS, OIO, DCTERMS = (
     STANDARD[prefix] for prefix in ("rdf", "rdfs", "owl", "xsd", "skos", "oboInOwl", "dcterms")
 )
+NAMESPACES = STANDARD | {"obo": OBO}
 TYPE = RDF + "type"
 LABEL = RDFS + "label"
 SUBCLASS = RDFS + "subClassOf"
 STRING = XSD + "string"
 DEFINITION = OBO + "IAO_0000115"
 REPLACED_BY = OBO + "IAO_0100001"
+DEPRECATED = OWL + "deprecated"
+EXAMPLE = OBO + "IAO_0000112"
 XREF = OIO + "hasDbXref"
 NAMESPACE = OIO + "hasOBONamespace"
 RANK = OBO + "ncbitaxon#has_rank"

@@ -6,7 +6,7 @@ from collections import Counter
 import polars as pl
 
 from kb.prefixes import IRI, OBO
-from kb.rdf import DEFINITION, SYNONYMS, LABEL, OIO, OWL, RDF, RDFS, SKOS, SUBCLASS, TYPE
+from kb.rdf import DEFINITION, LABEL, OIO, OWL, RDF, RDFS, SKOS, SUBCLASS, SYNONYMS, TYPE
 from loaders.ontologies.statements import PART_OF, SCOPES, Statements
 from loaders.ontologies.triples import Graph
 

@@ -5,12 +5,13 @@ The mapping is at https://owlcollab.github.io/oboformat/doc/obo-syntax.html#5
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
 from kb import rdf
-from kb.axioms import axioms, note, to_triples
+from kb.axioms import axioms, by_subject, note, to_triples
 from kb.prefixes import IRI, OBO
 from kb.rdf import OIO, OWL, RDFS, STRING, TYPE, XSD
 from loaders.ontologies.obo import OboFile
@@ -71,35 +72,30 @@ tag = pl.col("tag")
 is_true = value.str.contains(r"(?i)^true\b")
 
 
-def obo_as_triples(data: bytes, source: str | Path) -> tuple[pl.DataFrame, Counter[str]]:
-    """The triples, and what they lack, by kind."""
+def obo_as_triples(data: bytes, source: str | Path, lost: Counter[str]) -> Iterator[pl.DataFrame]:
+    """Batches of triples, the header first. What they cannot say is counted in `lost`."""
     file = OboFile(data, source)
     iri = file.home.removesuffix("#") + ("" if re.match(IRI, file.name) else ".owl")
     header = file.lines.filter(stanza=0).drop_nulls("value").with_columns(subject=pl.lit(iri))
-    terms, typedefs = file.terms, file.typedefs
-    contextual = terms.all.filter(IS_CONTEXTUAL)
-    about_terms = _with_notes(terms.all.filter(~IS_CONTEXTUAL))
-    rows = [
-        *_header(_with_notes(header), iri),
-        *_annotations(_with_notes(header)),
-        *_annotations(about_terms),
-        *_annotations(_with_notes(typedefs.all)),
-        *_terms(about_terms, file),
-        *_typedefs(typedefs, file),
-    ]
-    table = pl.concat(rows)
-    relations = pl.col("subject", "predicate", "via").replace(file.relation_ids)
+    lost["link that holds only in a context"] += file.terms.all.filter(IS_CONTEXTUAL).height
+    lost["owl-axioms header"] += header.filter(tag="owl-axioms").height
+    lost["[Instance] stanza"] += file.lines.filter("opens", kind="instance").height
+
+    def batches() -> Iterator[list[pl.DataFrame]]:
+        yield [*_header(header, iri), *_annotations(_with_notes(header))]
+        yield [*_typedefs(file.typedefs, file), *_annotations(_with_notes(file.typedefs.all))]
+        for (rows,) in by_subject([file.terms.all.filter(~IS_CONTEXTUAL)]):
+            rows = _with_notes(rows)
+            yield [*_terms(rows, file), *_annotations(rows)]
+
+    end = pl.col("object")
     is_id = pl.col("datatype").is_null()
-    ends = pl.when(is_id).then(pl.col("object").replace(file.relation_ids)).otherwise("object")
-    skipped = Counter(
-        {
-            "link that holds only in a context (gci_relation)": contextual.height,
-            "owl-axioms header": header.filter(tag="owl-axioms").height,
-            "[Instance] stanza": file.lines.filter(pl.col("opens"), kind="instance").height,
-        }
+    with_relation_ids = (
+        pl.col("subject", "predicate", "via").replace(file.relation_ids),
+        pl.when(is_id).then(end.replace(file.relation_ids)).otherwise(end),
     )
-    table = table.with_columns(relations, object=ends)
-    return to_triples(table, file.prefixes, base=file.home), +skipped
+    tables = (pl.concat(parts).with_columns(with_relation_ids) for parts in batches())
+    return to_triples(tables, file.prefixes, base=file.home)
 
 
 def _with_notes(rows: pl.DataFrame) -> pl.DataFrame:
@@ -162,7 +158,7 @@ def _annotations(rows: pl.DataFrame) -> list[pl.DataFrame]:
         ),
         say(
             ["is_obsolete"],
-            OWL + "deprecated",
+            rdf.DEPRECATED,
             pl.when(is_true).then(pl.lit("true")),
             datatype=XSD + "boolean",
         ),
@@ -210,8 +206,10 @@ def _terms(rows: pl.DataFrame, file: OboFile) -> list[pl.DataFrame]:
         ]
     )
     aliases = rows.filter(tag="alt_id").select(subject=first, object="subject").drop_nulls()
-    ids = file.terms.ids
-    classes = pl.concat([ids["subject"], logic["object"], aliases["subject"]]).unique().to_frame()
+    ids = rows.select(pl.col("subject").unique())
+    known = file.terms.ids["subject"].implode()
+    outside = logic.select(subject="object").filter(~pl.col("subject").is_in(known))
+    classes = pl.concat([ids, outside, aliases.select("subject")])
     unplaced = ids.join(rows.filter(tag="namespace"), on="subject", how="anti")
     return [
         logic,
@@ -219,7 +217,7 @@ def _terms(rows: pl.DataFrame, file: OboFile) -> list[pl.DataFrame]:
         axioms(ids, OIO + "id", pl.col("subject"), datatype=STRING),
         axioms(unplaced, rdf.NAMESPACE, file.first("default-namespace") or None, datatype=STRING),
         axioms(relationships.filter(is_note), first, second, notes=notes),
-        axioms(aliases, OWL + "deprecated", "true", datatype=XSD + "boolean"),
+        axioms(aliases, rdf.DEPRECATED, "true", datatype=XSD + "boolean"),
         axioms(aliases, rdf.REPLACED_BY, pl.col("object")),
         axioms(aliases, OBO + "IAO_0000231", OBO + "IAO_0000227"),  # the reason: terms merged
     ]

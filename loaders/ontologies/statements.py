@@ -161,7 +161,7 @@ def _ontology_id(name: str, values: pl.DataFrame, prefixes: dict[str, str]) -> s
     commonest = candidates[0] if candidates else ""
     name = name.removeprefix(OBO.rstrip("/")).strip("/#")
     # TEMP is what OWLAPI calls an OBO file that has no name.
-    if name in ("", "TEMP", "TEMP.owl") or commonest in ALIASES and commonest in prefixes:
+    if name in ("", "TEMP", "TEMP.owl") or (commonest in ALIASES and commonest in prefixes):
         return commonest
     if re.search(r"(^|/)(subsets|imports|components)/", name):
         return short_name(name)

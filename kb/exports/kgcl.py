@@ -1,0 +1,78 @@
+"""The accepted changes in the Knowledge Graph Change Language, as commands or as YAML."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from kb.exports.output import Output
+from kb.exports.selection import Selection
+from kb.progress import log
+from kb.rdf import PART_OF
+
+Change = dict[str, Any]
+PREDICATES = {"is_a": "rdfs:subClassOf", "part_of": PART_OF}
+COMMANDS = {
+    "NodeCreation": "create node {about_node} '{name}'",
+    "NewTextDefinition": "add definition '{new_value}' to {about_node}",
+    "NewSynonym": "create {qualifier} synonym '{new_value}' for {about_node}",
+    "EdgeCreation": "create edge {subject} {predicate} {object}",
+}
+
+
+def write(selection: Selection, output: Output) -> None:
+    changes = [change for row in selection.changes.rows(named=True) for change in _changes(row)]
+    # A node is created before any edge points at it.
+    changes.sort(key=lambda change: change["type"] != "NodeCreation")
+    if output.path.suffix.lower() in (".yaml", ".yml"):
+        _write_yaml(changes, output.open())
+        return
+    postponed: list[Change] = []
+    uncreated: set[str] = set()
+    commands = []
+    for change in changes:
+        ids = {change[end] for end in ("about_node", "subject", "object") if end in change}
+        is_plain = all(re.fullmatch(r"\w+:[^\s']+", name, flags=re.ASCII) for name in ids)
+        if (
+            is_plain
+            and "'" not in change.get("name", change.get("new_value", ""))
+            and not ids & uncreated
+        ):
+            commands.append(COMMANDS[change["type"]].format_map(change))
+        else:
+            postponed.append(change)
+            uncreated |= ids if change["type"] == "NodeCreation" else set()
+    # The parser takes even a last line break for an empty command.
+    output.open().write("\n".join(commands))
+    output.lost["contributor, date and sources of a change (the YAML form holds two of them)"] += (
+        len(commands)
+    )
+    if postponed:
+        path = output.path.with_name(output.path.name + ".yaml")
+        _write_yaml(postponed, output.open(path))
+        log.warning(
+            "KGCL's text form cannot hold an apostrophe, so %s of the %s changes went to %s "
+            "in KGCL's YAML form. Apply that file second.",
+            *(len(postponed), len(changes), path),
+        )
+
+
+def _changes(row: dict[str, Any]) -> Iterator[Change]:
+    credit = {"creator": row["contributor"] or row["reviewer"], "change_date": row["decided_at"]}
+    node = {"about_node": row["term"], "about_node_representation": "curie", **credit}
+    if row["kind"] == "term":
+        yield {"type": "NodeCreation", "name": row["name"], **node}
+    if row["definition"]:
+        yield {"type": "NewTextDefinition", "new_value": row["definition"], **node}
+    if row["kind"] == "synonym":
+        yield {"type": "NewSynonym", "new_value": row["name"], "qualifier": row["scope"], **node}
+    for parent in row["parents"]:
+        predicate = PREDICATES.get(row["relation"], row["relation"])
+        ends = {"subject": row["term"], "predicate": predicate, "object": parent}
+        yield {"type": "EdgeCreation", **ends, **{f"{end}_type": "curie" for end in ends}, **credit}
+
+
+def _write_yaml(changes: list[Change], file: Any) -> None:
+    numbered = [{"id": f"change:{number}"} | change for number, change in enumerate(changes, 1)]
+    yaml.safe_dump({"change_set": numbered}, file, allow_unicode=True, sort_keys=False)

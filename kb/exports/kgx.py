@@ -1,0 +1,119 @@
+"""KGX: a graph as nodes.tsv and edges.tsv, in the terms of the Biolink Model."""
+
+import re
+
+import polars as pl
+
+from kb import rdf
+from kb.exports.additions import CONFIDENCE, SOURCE, citation
+from kb.exports.output import Output, one_line
+from kb.exports.selection import Selection
+from kb.rdf import OWL, TYPE
+from kb.schema.ontology import MERGE
+
+RELATIONS = {
+    rdf.SUBCLASS: "rdfs:subClassOf",
+    TYPE: "rdf:type",
+    rdf.REPLACED_BY: "IAO:0100001",
+    rdf.SKOS + "related": "skos:related",
+}
+# Any other relation is biolink:related_to, with its own id in the column `relation`.
+PREDICATES = {
+    "rdfs:subClassOf": "biolink:subclass_of",
+    "rdf:type": "biolink:member_of",
+    rdf.PART_OF: "biolink:part_of",
+    "BFO:0000051": "biolink:has_part",
+}
+
+subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
+
+
+def write(selection: Selection, output: Output) -> None:
+    stem = re.sub(r"(?i)([._-]?(nodes|edges))?\.tsv$", "", output.path.name)
+    files = [
+        output.open(output.path.with_name(f"{stem}_{part}.tsv".lstrip("_")))
+        for part in ("nodes", "edges")
+    ]
+
+    accepted = selection.changes.filter(kind="term")["term"]
+
+    def put(rows: pl.DataFrame, *, header: bool) -> None:
+        for file, table in zip(files, (_nodes(rows), _edges(rows, accepted)), strict=True):
+            file.write(
+                one_line(table).write_csv(
+                    separator="\t", quote_style="never", include_header=header
+                )
+            )
+
+    put(selection.additions.clear(), header=True)
+    for rows in selection.batches():
+        texts = rows.filter(predicate.is_in([*rdf.SYNONYMS.values(), rdf.XREF]))["object"]
+        output.lost["bar inside a name or xref (written as ¦)"] += int(
+            texts.str.contains(r"\|").sum()
+        )
+        put(rows, header=False)
+    output.lost += selection.skipped()
+
+
+def _nodes(rows: pl.DataFrame) -> pl.DataFrame:
+    def column(name: str, *predicates: str) -> pl.DataFrame:
+        values = rows.filter(predicate.is_in(predicates)).select(id=subject, value=end)
+        if name in single:
+            return values.unique("id", keep="first").rename({"value": name})
+        values = values.with_columns(pl.col("value").str.replace_all(r"\|", "¦")).unique(
+            maintain_order=True
+        )
+        return values.group_by("id").agg(pl.col("value").str.join("|").alias(name))
+
+    single = {
+        "name": rdf.LABEL,
+        "description": rdf.DEFINITION,
+        "deprecated": rdf.DEPRECATED,
+        "confidence": CONFIDENCE,
+    }
+    columns = [
+        *(column(name, word) for name, word in single.items()),
+        column("synonym", *rdf.SYNONYMS.values()),
+        *(column(f"{scope}_synonym", word) for scope, word in rdf.SYNONYMS.items()),
+        column("xref", rdf.XREF),
+        column("publications", SOURCE),
+    ]
+    declared = rows.filter(predicate == TYPE, end.is_in([OWL + "Class", OWL + "NamedIndividual"]))
+    nodes = declared.select(
+        id=subject, category=pl.lit("biolink:NamedThing"), provided_by="ontology"
+    )
+    for values in columns:
+        nodes = nodes.join(values, on="id", how="left", maintain_order="left")
+    return nodes
+
+
+def _edges(rows: pl.DataFrame, accepted: pl.Series) -> pl.DataFrame:
+    links = rows.filter(
+        pl.col("datatype").is_null(),
+        ~end.str.starts_with(OWL),
+        predicate.is_in(list(RELATIONS)) | (pl.col("ontology") == MERGE),
+    )
+    relation = pl.col("via").fill_null(predicate.replace(RELATIONS))
+    is_learned = (pl.col("ontology") == MERGE) & (predicate != rdf.SUBCLASS)
+    note = pl.element().struct
+    cited = pl.col("notes").list.eval(citation(note["object"]).filter(note["predicate"] == SOURCE))
+    is_accepted = subject.is_in(accepted.implode()) | pl.col("notes").is_not_null()
+    return links.select(
+        id=pl.format("{}-{}-{}", subject, relation, end),
+        subject=subject,
+        predicate=relation.replace_strict(PREDICATES, default="biolink:related_to"),
+        object=end,
+        relation=relation,
+        knowledge_level=pl.when(is_learned)
+        .then(pl.lit("prediction"))
+        .otherwise(pl.lit("knowledge_assertion")),
+        agent_type=pl.when(is_learned)
+        .then(pl.lit("text_mining_agent"))
+        .when(is_accepted)
+        .then(pl.lit("manual_validation_of_automated_agent"))
+        .when(pl.col("ontology") == MERGE)
+        .then(pl.lit("automated_agent"))
+        .otherwise(pl.lit("manual_agent")),
+        primary_knowledge_source="infores:" + pl.col("ontology").str.to_lowercase(),
+        publications=cited.list.join("|"),
+    )
