@@ -9,7 +9,7 @@ WITH CASE WHEN up = 0 THEN origin ELSE above END AS id,
      CASE WHEN up = 0 THEN own_name ELSE its_name END AS name,
      min(CASE WHEN origin = $id THEN up * steps END) AS first,
      min(CASE WHEN origin = $other THEN up * steps END) AS second
-WHERE first + second IS NOT NULL
+WHERE first IS NOT NULL AND second IS NOT NULL
 RETURN id, name, first + second AS distance
 ORDER BY distance, id
 LIMIT 1

@@ -15,11 +15,11 @@ TOKEN = re.compile(
     |(?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")
     |(?P<quoted>(?:`[^`]*`)+)
     |(?P<number>(?:0x[0-9a-f]+|\d+(?:\.(?!\.)\d*)?(?:e[+-]?\d+)?)(?P<tail>\w*))
-    |(?P<word>\w+)
+    |(?P<word>\$?[^\W\d]\w*)
     |(?P<space>\s+)
-    |(?P<stray>['"`\\]|/\*)
+    |(?P<stray>['"`\\]|/\*|[^!-~])
     |(?P<sign>.)""",
-    re.ASCII | re.DOTALL | re.IGNORECASE | re.VERBOSE,
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 # Neo4j turns these escapes into quotes and backslashes before it looks where a string ends.
 ESCAPED_DELIMITER = re.compile(r"\\u+00(22|27|5c|60)", re.IGNORECASE)
@@ -54,14 +54,17 @@ def guarded(cypher: str) -> str:
     for token in TOKEN.finditer(cypher):
         if token["stray"] or token["tail"]:
             raise QueryError(f"The query cannot be read at {cypher[token.start() :][:30]!r}.")
-        pieces.append(" " if token["comment"] else token[0])
-        # An engine may take any other character for a space.
-        if token.lastgroup not in ("comment", "space") and "!" <= token[0][0] <= "~":
+        if token["comment"] or token["space"]:
+            pieces.append(
+                re.sub(r"[^\n]", " ", token[0])
+            )  # the engine's messages keep their places
+        else:
+            pieces.append(token[0])
             tokens.append(token[0])
     while tokens[-1:] == [";"]:
         tokens.pop()
     _check(tokens)
-    return "".join(pieces).strip().rstrip("; \t\r\n")
+    return "".join(pieces).rstrip("; \n")
 
 
 def _check(tokens: list[str]) -> None:
@@ -75,8 +78,8 @@ def _check(tokens: list[str]) -> None:
         before, after = tokens[place - 1] if place else "", "".join(tokens[place + 1 : place + 2])
         if token == "(":
             _check_call(tokens, place)
-        if before in (".", ":", "$") or after == ":":
-            continue  # a property, a label, a parameter or a key
+        if before in (".", ":") or after == ":":
+            continue  # a property, a label or a key
         if token.upper() in REFUSED:
             raise _refusal(f"{token.upper()} is not allowed. As a name, it needs `backticks`")
         if token.upper() == "CALL" and after not in ("{", "("):
@@ -90,8 +93,7 @@ def _check_call(tokens: list[str], bracket: int) -> None:
     while start >= 2 and tokens[start - 1] == ".":
         start -= 2
     name = "".join(tokens[start:bracket]).replace("`", "").lower()
-    is_named = name[:1].isalpha() or name[:1] == "_"
-    if is_named and "." in name and name not in PROCEDURES and name.split(".")[0] not in NAMESPACES:
+    if "." in name and name not in PROCEDURES and name.split(".")[0] not in NAMESPACES:
         raise _refusal(f"the function {name} is not allowed")
 
 
