@@ -4,9 +4,6 @@ import polars as pl
 
 from kb.schema import Table
 
-# In a suggestion's `methods`. It stands alone there if only the sample holds the suggestion.
-SAMPLED = "sample"
-
 # One row per pair of phrases that a method gave. The curator decides on suggestions, by their ids.
 SAMPLE = Table(
     "sample",

@@ -119,4 +119,4 @@ def _is_text(name: str, cells: Sequence[str]) -> bool:
 
 
 def _listed(columns: Sequence[str]) -> str:
-    return ", ".join(map(repr, columns[:30]))
+    return ", ".join(repr(name[:60]) for name in columns[:30])

@@ -30,8 +30,9 @@ def _rows(sheet: Sheet) -> Iterator[tuple[int, records.Record]]:
     if any(map(SENTENCE.fullmatch, headings)):  # no header: the first row is a document too
         headings, rows = [""] * len(headings), itertools.chain([(1, headings)], rows)
     # A column without a heading of its own goes by its number.
+    first = {name: place for place, name in reversed(list(enumerate(headings)))}
     names = [
-        name if name and name not in headings[:place] else f"{place + 1} {name}".strip()
+        name if name and first[name] == place else f"{place + 1} {name}".strip()
         for place, name in enumerate(headings)
     ]
     return ((line, dict(zip(names, cells, strict=True))) for line, cells in rows)

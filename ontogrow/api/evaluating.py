@@ -8,19 +8,19 @@ import polars as pl
 from kb.atomic import replacing
 from kb.corpus import Corpus
 from kb.decisions import DecisionStore
-from kb.errors import InputError, OntogrowError
+from kb.errors import OntogrowError
 from kb.folder import Change, Snapshot
-from kb.names import name_keys
+from kb.loaded import ontologies_named
 from kb.progress import log
 from kb.schema.ontology import EDGES, NAMES, ONTOLOGIES, TERMS
-from kb.schema.samples import SAMPLE, SAMPLED
-from kb.schema.suggestions import SUGGESTION_EVIDENCE, SUGGESTIONS
+from kb.schema.samples import SAMPLE
+from kb.schema.suggestions import SAMPLED, SUGGESTION_EVIDENCE, SUGGESTIONS
 from ontogrow.api.base import Base, Source
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from learners.evaluation.proposals import Lexicon
+    from learners.enrich.known import Known
 
 TUNABLE = ("church", "lin")
 
@@ -46,8 +46,8 @@ class Evaluating(Base):
             raise OntogrowError(f"The method to tune is church or lin, not {method!r}.")
         snapshot = self._stored()
         self._text_to_measure(snapshot)
-        anchors = _lexicon(snapshot, ontology).anchors
-        reference = None if later is None else _names_of_release(Path(later).expanduser())
+        anchors = _known(snapshot, ontology).anchors
+        reference = None if later is None else _names_of_release(later, snapshot.root / "downloads")
         if pictures is not None:
             Path(pictures).mkdir(parents=True, exist_ok=True)
         first, second = (
@@ -106,18 +106,18 @@ class Evaluating(Base):
         with self._changing(
             "evaluate sample", {"ontology": ontology, **sizes, **settings}
         ) as change:
-            corpus, lexicon = self._text_to_measure(change), _lexicon(change, ontology)
+            corpus, known = self._text_to_measure(change), _known(change, ontology)
             parts = [drawing.of_patterns(corpus, sentences, seed)]
             for name, method in (("church", church), ("lin", lin)) if pairs else ():
-                found = method(corpus, lexicon.anchors, **settings[name])
+                found = method(corpus, known.anchors, **settings[name])
                 parts.append(drawing.of_pairs(corpus, found, name, pairs, seed))
             drawn = pl.concat(parts, how="diagonal_relaxed")
             if drawn.is_empty():
                 raise OntogrowError("The corpus is too small to draw a sample from. Read more.")
-            sample, suggestions, evidence = proposals.propose(drawn, lexicon, corpus)
-            others = change.table(SAMPLE).filter(pl.col("ontology") != lexicon.ontology)
+            sample, suggestions, evidence = proposals.propose(drawn, known, corpus)
+            others = change.table(SAMPLE).filter(pl.col("ontology") != known.prefix)
             change.put(SAMPLE, pl.concat([others, sample]))
-            _enqueue(change, lexicon.ontology, suggestions, evidence)
+            _enqueue(change, known.prefix, suggestions, evidence)
         log.info("The sample has %d pairs, and %d suggestions.", sample.height, suggestions.height)
         return suggestions.to_pandas()
 
@@ -152,35 +152,30 @@ def _given(**settings: Any) -> dict[str, Any]:
 
 
 def _one_ontology(snapshot: Snapshot, asked: str | None) -> str:
-    loaded = snapshot.table(ONTOLOGIES)["id"].to_list()
-    fitting = [name for name in loaded if not asked or name.lower() == asked.lower()]
-    if not loaded:
+    fitting = ontologies_named(snapshot, asked) if asked else list(snapshot.table(ONTOLOGIES)["id"])
+    if not fitting:
         raise OntogrowError("No ontology is loaded. Add one with `load`.")
-    if len(fitting) != 1:
-        raise OntogrowError(f"Name one of {', '.join(loaded)} with --ontology.")
-    return str(fitting[0])
+    if len(fitting) > 1:
+        raise OntogrowError(f"Name one of {', '.join(fitting)} with --ontology.")
+    return fitting[0]
 
 
-def _lexicon(snapshot: Snapshot, asked: str | None) -> "Lexicon":
-    from learners.evaluation.proposals import Lexicon
+def _known(snapshot: Snapshot, asked: str | None) -> "Known":
+    from learners.enrich.known import Known
 
-    ontology = _one_ontology(snapshot, asked)
-    lexicon = Lexicon.of(ontology, *(snapshot.table(table) for table in (TERMS, NAMES, EDGES)))
-    if lexicon.names.is_empty():
-        raise OntogrowError(f"{ontology} has no named terms.")
-    return lexicon
+    tables = (snapshot.table(table) for table in (TERMS, NAMES, EDGES))
+    known = Known.of(_one_ontology(snapshot, asked), *tables)
+    if not known:
+        raise OntogrowError(f"{known.prefix} has no named terms.")
+    return known
 
 
-def _names_of_release(path: Path) -> pl.Series:
-    from learners.evaluation.proposals import is_acronym
+def _names_of_release(source: Source, downloads: Path) -> pl.Series:
+    from learners.enrich.known import Known
+    from loaders.downloads import locate
     from loaders.ontologies import read_ontology
 
-    if not path.exists():
-        raise InputError(path, "no such file")
-    release = read_ontology(path)
-    live = release.terms.filter(~pl.col("obsolete")).select(term="id")
-    names = release.names.join(live, on="term", how="semi").filter(~is_acronym(pl.col("text")))
-    return name_keys(names["text"]).unique()
+    return Known.alone(read_ontology(locate(str(source), downloads))).anchors
 
 
 def _enqueue(change: Change, ontology: str, sampled: pl.DataFrame, evidence: pl.DataFrame) -> None:

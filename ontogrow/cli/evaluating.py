@@ -23,7 +23,10 @@ def tune(
     ontology: Ontology = None,
     method: Annotated[str | None, typer.Option(help="church or lin; by default both.")] = None,
     later: Annotated[
-        Path | None, typer.Option(help="A later release, whose new names are the reference.")
+        str | None,
+        typer.Option(
+            metavar="ONTOLOGY", help="A later release, whose new names are the reference."
+        ),
     ] = None,
     pictures: Annotated[Path, typer.Option(help="The folder for the curves.")] = Path("curves"),
     form: FormatOption = Format.table,
