@@ -45,9 +45,7 @@ def write(selection: Selection, output: Output) -> None:
             uncreated |= ids if change["type"] == "NodeCreation" else set()
     # The parser takes even a last line break for an empty command.
     output.open().write("\n".join(commands))
-    output.lost["contributor, date and sources of a change (the YAML form holds two of them)"] += (
-        len(commands)
-    )
+    output.lost["contributor, date and sources of a change"] += len(commands)
     if postponed:
         path = output.path.with_name(output.path.name + ".yaml")
         _write_yaml(postponed, output.open(path))

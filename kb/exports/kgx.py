@@ -52,7 +52,7 @@ def write(selection: Selection, output: Output) -> None:
             texts.str.contains(r"\|").sum()
         )
         put(rows, header=False)
-    output.lost += selection.skipped()
+    output.lost += selection.skipped(selection.ontologies)
 
 
 def _nodes(rows: pl.DataFrame) -> pl.DataFrame:

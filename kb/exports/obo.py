@@ -1,7 +1,10 @@
 """OBO: the source's own text with the additions put in, or else a new file from the tables."""
 
 import re
-from collections.abc import Iterator
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from typing import IO
 
 import polars as pl
 
@@ -10,6 +13,7 @@ from kb.exports.output import Output
 from kb.exports.selection import Selection
 from kb.prefixes import OBO, expand
 from kb.rdf import PART_OF
+from kb.schema.ontology import MERGE, OWN_TERMS, own
 
 STANZA_START = r"(?m)^(?=[ \t]*\[\w+\])"
 # A stanza or a header may hold each of these once.
@@ -20,34 +24,58 @@ OWN_HEADER_TAGS |= {"ontology", "default-namespace"}
 
 
 def write(selection: Selection, output: Output) -> None:
-    files = [selection.files.get(name) for name in selection.ontologies]
-    if files and all(file and file.syntax == "obo" for file in files):
-        texts = [file.text() for file in files if file]
-        text = texts[0] if len(texts) == 1 else _merged(texts, selection)
-        output.open().write(_with_additions(text, selection))
+    file = output.open()
+    sources = {name: selection.files.get(name) for name in selection.ontologies}
+    texts = {name: kept.text() for name, kept in sources.items() if kept and kept.syntax == "obo"}
+    others = [name for name in sources if name not in texts]
+    output.lost += selection.skipped(others)
+    if not texts:
+        file.write(_header(selection))
+        file.writelines(_stanzas(selection.batches(), selection))
+    elif len(sources) == 1:
+        file.write(_with_additions(texts.popitem()[1], selection))
     else:
-        output.open().writelines(_from_tables(selection))
-        output.lost += selection.skipped()
+        _write_several(texts, others, selection, file)
 
 
-def _header(selection: Selection) -> list[str]:
-    name = (
-        selection.iri.removeprefix(OBO).removesuffix(".owl").removeprefix("urn:").replace(":", "-")
-    )
+def _write_several(
+    texts: dict[str, str], others: list[str], selection: Selection, file: IO[str]
+) -> None:
+    """The OBO files as one. The terms that only `others` describe follow, without being held."""
+    ids = [selection.snapshot.table(OWN_TERMS, own(name))["id"] for name in texts]
+    is_shared = pl.col("subject").is_in(pl.concat([*ids, selection.additions["subject"]]).implode())
+    shared = []
+
+    def unshared() -> Iterator[pl.DataFrame]:
+        for rows in selection.from_tables(others, selection.additions.clear()):
+            shared.append(rows.filter(is_shared))
+            yield rows.filter(~is_shared)
+
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as rest:
+        relations = []
+        for text in _stanzas(unshared(), selection):
+            if text.startswith("[Typedef]"):
+                relations.append(text)
+            else:
+                rest.write(text)
+        texts[MERGE] = "".join([*_stanzas(shared, selection), *relations])
+        file.write(_with_additions(_merged(texts, selection), selection))
+        rest.seek(0)
+        shutil.copyfileobj(rest, file)
+
+
+def _header(selection: Selection) -> str:
+    name = selection.iri.removeprefix(OBO).removesuffix(".owl").removeprefix("urn:")
     version = " ".join(selection.version.split())
-    return [
-        "format-version: 1.2",
-        *([f"data-version: {version}"] if version else []),
-        f"ontology: {name}",
-    ]
+    lines = ["format-version: 1.2", *([f"data-version: {version}"] if version else [])]
+    lines += [f"idspace: {prefix} {iri}" for prefix, iri in sorted(selection.prefixes.items())]
+    return "\n".join([*lines, f"ontology: {name.replace(':', '-')}"]) + "\n\n"
 
 
-def _from_tables(selection: Selection) -> Iterator[str]:
-    idspaces = [f"idspace: {name} {iri}" for name, iri in sorted(selection.prefixes.items())]
-    yield "\n".join([*_header(selection), *idspaces]) + "\n\n"
+def _stanzas(batches: Iterable[pl.DataFrame], selection: Selection) -> Iterator[str]:
     relations: set[str] = set()
     spelling = {PART_OF: "part_of"}
-    for rows in selection.batches():
+    for rows in batches:
         relations.update(rows["via"].drop_nulls().unique().replace(spelling))
         yield from stanza_texts(clauses(rows, selection.labels, spelling))
     yield from map(typedef, sorted(relations))
@@ -135,11 +163,11 @@ def _with_lines(stanza: str, lines: list[str], newline: str) -> str:
     return newline.join(rows) + stanza[len(body) :]
 
 
-def _merged(texts: list[str], selection: Selection) -> str:
+def _merged(texts: dict[str, str], selection: Selection) -> str:
     """Several files as one, with one stanza for each id. An id's own ontology comes first."""
-    header = dict.fromkeys(_header(selection))
+    header = dict.fromkeys(_header(selection).strip().split("\n"))
     found: list[tuple[bool, tuple[str, str], list[str]]] = []
-    for name, text in zip(selection.ontologies, texts, strict=True):
+    for name, text in texts.items():
         top, *stanzas = re.split(STANZA_START, re.sub(r"\r\n?", "\n", text))
         header |= dict.fromkeys(
             line for line in top.split("\n") if line.strip() and _tag(line) not in OWN_HEADER_TAGS

@@ -52,7 +52,7 @@ def write(selection: Selection, output: Output) -> None:
         edges.seek(0)
         shutil.copyfileobj(edges, file)
     file.write("\n]}]}\n")
-    output.lost += selection.skipped()
+    output.lost += selection.skipped(selection.ontologies)
 
 
 class _Items:

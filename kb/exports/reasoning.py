@@ -1,6 +1,7 @@
 """Asking the HermiT reasoner which accepted changes make a class unsatisfiable."""
 
 import io
+import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -18,10 +19,7 @@ from kb.progress import log
 from kb.rdf import OWL, RDF, RDFS, TYPE
 
 EVERYTHING = OWL + "Thing"
-NOT_LOGIC = [
-    OWL + word
-    for word in "imports deprecated versionIRI versionInfo annotatedSource annotatedProperty annotatedTarget".split()
-]
+NOT_LOGIC = rf"^{re.escape(OWL)}(imports|deprecated|version|annotated)"
 LOGIC = [TYPE, RDF + "first", RDF + "rest"] + [
     RDFS + word for word in "subClassOf subPropertyOf domain range".split()
 ]
@@ -86,7 +84,7 @@ def _logic(batches: Iterator[pl.DataFrame]) -> list[pl.DataFrame]:
     """Without annotations, which only slow the reasoner, and imports, which it would download."""
     predicate = pl.col("predicate")
     is_logic = predicate.is_in(LOGIC) | (
-        predicate.str.starts_with(OWL) & ~predicate.is_in(NOT_LOGIC)
+        predicate.str.starts_with(OWL) & ~predicate.str.contains(NOT_LOGIC)
     )
     is_about_notes = pl.col("object").is_in([OWL + "Axiom", OWL + "Ontology"])
     return [triples.filter(is_logic, ~is_about_notes) for triples in batches]

@@ -84,7 +84,8 @@ def write(selection: Selection, output: Output) -> None:
     output.write_sheet(pl.concat([templates, rows]).select(used))
     if rows.select(pl.any_horizontal(pl.all().str.contains(r"^[=+\-@]")).any()).item():
         log.warning(
-            "A cell that a spreadsheet would run starts with an added apostrophe. Remove it before ROBOT reads it."
+            "A cell that a spreadsheet would run starts with an added apostrophe. "
+            "Remove it before ROBOT reads it."
         )
     ids = pl.concat([changes["term"], changes["parents"].explode(), changes["relation"]]).to_frame(
         "id"

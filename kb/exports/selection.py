@@ -61,7 +61,10 @@ class Selection:
 
     @cached_property
     def prefixes(self) -> dict[str, str]:
-        return {MERGE: OWN_IRI, "category": OWN_IRI + "category:"} | known_prefixes(self.snapshot)
+        ours = (
+            {MERGE: OWN_IRI, "category": OWN_IRI + "category:"} if self.content == "graph" else {}
+        )
+        return ours | known_prefixes(self.snapshot)
 
     @property
     def iri(self) -> str:
@@ -102,9 +105,9 @@ class Selection:
         loaded = self.snapshot.scan(TERMS).select(object="id", label="name").drop_nulls().collect()
         return pl.concat([loaded, new.filter(pl.col("object") != ROOT)])
 
-    def skipped(self) -> Counter[str]:
-        """What is lost when the ontologies are written from their tables."""
-        files = (self.files[name] for name in self.ontologies if name in self.files)
+    def skipped(self, ontologies: Sequence[str]) -> Counter[str]:
+        """What is lost when these ontologies are written from their tables."""
+        files = (self.files[name] for name in ontologies if name in self.files)
         return sum((file.skipped() for file in files), Counter())
 
     def batches(self) -> Iterator[pl.DataFrame]:

@@ -77,7 +77,7 @@ def write(selection: Selection, output: Output) -> None:
 
 
 def _shared_names(selection: Selection, living: pl.Series, own: pl.Series) -> pl.DataFrame:
-    """One row for each pair of terms with different prefixes and the same label or exact synonym."""
+    """Each pair of terms with different prefixes and the same label or exact synonym."""
     names = (
         selection.snapshot.scan(NAMES)
         .filter(

@@ -176,6 +176,7 @@ def _header(rows: pl.DataFrame, iri: str) -> list[pl.DataFrame]:
         axioms(pl.DataFrame({"subject": [iri]}), TYPE, OWL + "Ontology"),
         axioms(rows.filter(tag="import"), OWL + "imports", imported),
         axioms(declared, TYPE, OWL + "AnnotationProperty"),
+        axioms(declared, TYPE, OWL + "AnnotationProperty", subject=tag.replace(DECLARATIONS)),
         axioms(declared, RDFS + "subPropertyOf", tag.replace(DECLARATIONS)),
         axioms(declared, rdf.LABEL, label, datatype=STRING),
     ]

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -117,8 +118,8 @@ class Exporting(Base):
 
 def _refuse_faults(faults: pl.DataFrame) -> None:
     lines = [
-        f"  {row['id']}: the {row['kind']} {row['name']!r} makes "
-        f"{', '.join(row['unsatisfiable'][:5])}{', ...' * (len(row['unsatisfiable']) > 5)} unsatisfiable"
+        f"  {row['id']}: the {row['kind']} {row['name']!r} makes these unsatisfiable: "
+        + textwrap.shorten(", ".join(row["unsatisfiable"]), 100, placeholder=" ...")
         for row in faults.rows(named=True)
     ]
     if lines:
