@@ -1,6 +1,7 @@
 """The indexes that only browsing needs. Each is built once for the files that it reads."""
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import polars as pl
@@ -8,11 +9,11 @@ import polars as pl
 from kb.browsing.search import NameSearch
 from kb.decisions.desk import Desk
 from kb.hierarchy import Hierarchy
-from kb.index import HIERARCHICAL, Lookup
+from kb.index import HIERARCHICAL, Lookup, TermIndex
 from kb.schema import Table
 from kb.schema.corpus import DOCUMENTS
 from kb.schema.facts import FACTS, SEED_TERMS, USER_CATEGORIES, USER_EXCLUSIONS
-from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES
+from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES, TERMS
 
 T = TypeVar("T")
 
@@ -49,7 +50,9 @@ class Catalogue:
 
     @property
     def facts(self) -> Lookup:
-        return self._lookup("category", FACTS)
+        """Those that were learned, without the seeds that were given."""
+        learned = self.desk.snapshot.scan(FACTS).filter(pl.col("iteration") > 0)
+        return self._cached("facts", [FACTS], lambda: Lookup(learned.collect(), "category"))
 
     @property
     def seed_terms(self) -> Lookup:
@@ -58,6 +61,11 @@ class Catalogue:
     @property
     def documents(self) -> Lookup:
         return self._lookup("id", DOCUMENTS)
+
+    def children_by_name(self, term: str) -> pl.DataFrame:
+        """A term's asserted children. The last few lists are kept, since one may be very long."""
+        read = partial(_children_by_name, self.desk.draft.loaded)
+        return self._cached("children", [TERMS, EDGES], lambda: lru_cache(read))(term)
 
     def rivals(self, category: str) -> list[str]:
         after = self._lookup("category", EXCLUSIONS, USER_EXCLUSIONS).rows([category])["rival"]
@@ -76,3 +84,15 @@ class Catalogue:
             self._built[name] = version, build()
         built: T = self._built[name][1]
         return built
+
+
+def _children_by_name(loaded: TermIndex, term: str) -> pl.DataFrame:
+    edges = loaded.children.rows([term])
+    # Every end of an edge is a term, so the rows pair up.
+    names = loaded.terms.rows(edges["subject"], ["name"])["name"]
+    return edges.select(
+        id="subject",
+        name=pl.coalesce(names, "subject").str.to_lowercase(),
+        relation="relation",
+        origin=pl.lit("asserted"),
+    ).sort("name", "id", "relation")

@@ -80,6 +80,7 @@ class Entry:
     relation: str
     targets: list[Node]
     score: float | None
+    reviewer: str | None
 
 
 @dataclass
@@ -117,13 +118,13 @@ class Item:
     mentions: int | None
     documents: int | None
     methods: list[str]
+    known_parents: list[Node]  # of the term that gains an edge
     alternatives: list[Node]
     elsewhere: list[Node]
     obsolete: list[Node]
     evidence: list[Evidence]
     place: Term | None
     siblings: Links
-    reviewer: str | None
     reason: str | None
     decided_at: str | None
 

@@ -12,6 +12,7 @@ from kb.browsing.terms import UnknownTermError, children_around, nodes, term_pag
 from kb.decisions.edits import as_suggested, targets
 from kb.decisions.session import UnknownItemError
 from kb.decisions.store import Decision
+from kb.schema.ontology import ROOT
 
 SIBLINGS = 8
 PAPER_ADDRESSES = {
@@ -73,6 +74,7 @@ def entries(catalogue: Catalogue, ids: list[str]) -> list[Entry]:
             relation=state["relation"],
             targets=[ends[term] for term in targets(state)],
             score=stored.get(state["id"], {}).get("score"),
+            reviewer=state.get("reviewer"),
         )
         for state in states
     ]
@@ -87,16 +89,18 @@ def item_page(catalogue: Catalogue, item: str) -> Item:
         siblings = children_around(catalogue, place.node.id, entry.name, SIBLINGS)
     except UnknownTermError:  # its ontology has been replaced or removed since
         place, siblings = None, Links(0, 0, [])
+    parents = catalogue.desk.draft.parents([state["term"]]) if entry.kind == "edge" else []
     return Item(
         entry=entry,
         **{
             name: state.get(name)
-            for name in ("term", "scope", "definition", "reviewer", "reason", "decided_at")
+            for name in ("term", "scope", "definition", "reason", "decided_at")
         },
         defining_sentence=stored.get("definition"),
         mentions=stored.get("mentions"),
         documents=stored.get("documents"),
         methods=state["methods"] or [],
+        known_parents=nodes(catalogue, (p for p in parents if p not in (ROOT, *targets(state)))),
         alternatives=nodes(catalogue, stored.get("alternatives") or []),
         elsewhere=nodes(catalogue, stored.get("elsewhere") or []),
         obsolete=nodes(catalogue, filter(None, [stored.get("obsolete")])),

@@ -13,23 +13,21 @@ from kb.schema.ontology import ONTOLOGIES
 def overview(catalogue: Catalogue) -> Overview:
     snapshot, items = catalogue.desk.snapshot, catalogue.desk.items.items.frame
     ontologies = snapshot.table(ONTOLOGIES).select("id", "version", "terms")
-    facts = catalogue.facts.frame.height
     return Overview(
         folder=snapshot.root.name,
         ontologies=[Source(*row) for row in ontologies.iter_rows()],
         suggested_for=items["ontology"].drop_nulls().unique().sort().to_list(),
         methods=items["methods"].explode().drop_nulls().unique().sort().to_list(),
         documents=catalogue.documents.frame.height,
-        suggestions=items.height - facts,
-        facts=facts,
+        suggestions=items.filter(pl.col("kind") != "fact").height,
+        facts=catalogue.facts.frame.height,
         reviewer=default_reviewer(),
     )
 
 
 def categories(catalogue: Catalogue) -> list[Category]:
     parents = dict(catalogue.categories.frame.select("id", "parent").iter_rows())
-    given = catalogue.facts.frame.filter(iteration=0)["category"].value_counts()
-    seeds = dict(given.iter_rows())
+    seeds = dict(_given_seeds(catalogue)["target"].value_counts().iter_rows())
     return [
         Category(node, parents[node.id], seeds.get(node.id, 0))
         for node in nodes(catalogue, parents)
@@ -38,7 +36,7 @@ def categories(catalogue: Catalogue) -> list[Category]:
 
 def lessons(catalogue: Catalogue, category: str) -> Lessons:
     snapshot, decisions = catalogue.desk.snapshot, catalogue.desk.draft.decisions
-    seeds = catalogue.facts.rows([category]).filter(iteration=0).select("id", "name")
+    seeds = _given_seeds(catalogue).filter(target=category).select("id", "name")
     patterns = snapshot.scan(PATTERNS).filter(category=category)
     patterns = patterns.sort("precision", "text", descending=[True, False], nulls_last=True)
     curve = snapshot.scan(LEARNING_CURVE).filter(category=category).sort("iteration")
@@ -51,6 +49,10 @@ def lessons(catalogue: Catalogue, category: str) -> Lessons:
         [Pattern(*row) for row in _rows(patterns, Pattern)],
         [CurvePoint(*row) for row in _rows(curve, CurvePoint)],
     )
+
+
+def _given_seeds(catalogue: Catalogue) -> pl.DataFrame:
+    return catalogue.desk.items.items.frame.filter(kind="fact", iteration=0)
 
 
 def _rows(table: pl.LazyFrame, shape: type) -> list[tuple]:

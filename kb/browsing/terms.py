@@ -22,6 +22,8 @@ class UnknownTermError(OntogrowError):
 def nodes(catalogue: Catalogue, ids: Iterable[str]) -> list[Node]:
     """A node for each id in turn; one that is not known has no name."""
     ids, draft = list(ids), catalogue.desk.draft
+    if not ids:
+        return []
     terms = _by_id(draft.loaded.terms.rows(ids).select("id", "name", "ontology", "obsolete"))
     categories = _by_id(catalogue.categories.rows(ids))
     children = draft.loaded.children.counts(ids) + catalogue.subcategories.counts(ids)
@@ -123,7 +125,7 @@ def children_around(catalogue: Catalogue, term: str, name: str, limit: int) -> L
 
 
 def instances(catalogue: Catalogue, category: str, *, offset: int = 0, limit: int) -> Links:
-    """A category's facts, best first, without those struck out."""
+    """A category's learned facts, best first, without those struck out."""
     decisions = catalogue.desk.draft.decisions
     struck = [item for item, decision in decisions.items() if decision["status"] == "rejected"]
     facts = catalogue.facts.rows([category]).filter(~pl.col("id").is_in(struck))
@@ -145,13 +147,6 @@ def _accepted_children(catalogue: Catalogue, term: str) -> list[dict[str, Any]]:
 
 
 def _children_by_name(catalogue: Catalogue, term: str) -> pl.DataFrame:
-    loaded = catalogue.desk.draft.loaded
-    edges = loaded.children.rows([term])
-    # Every end of an edge is a term, so the rows pair up.
-    names = loaded.terms.rows(edges["subject"], columns=["name"])["name"]
-    asserted = edges.select(
-        id="subject", name=names, relation="relation", origin=pl.lit("asserted")
-    )
     others = [
         (change["term"], change["name"], change["relation"], "accepted")
         for change in _accepted_children(catalogue, term)
@@ -159,8 +154,9 @@ def _children_by_name(catalogue: Catalogue, term: str) -> pl.DataFrame:
         (category, name, "is_a", "asserted")
         for category, name in catalogue.subcategories.rows([term]).select("id", "name").rows()
     ]
-    rows = pl.concat([asserted, pl.DataFrame(others, schema=LINK_COLUMNS, orient="row")])
-    return rows.with_columns(name=pl.coalesce("name", "id").str.to_lowercase()).sort("name", "id")
+    rows = pl.DataFrame(others, schema=LINK_COLUMNS, orient="row")
+    rows = rows.with_columns(pl.col("name").str.to_lowercase()).sort("name", "id")
+    return catalogue.children_by_name(term).merge_sorted(rows, "name")
 
 
 def _stretch(catalogue: Catalogue, rows: pl.DataFrame, offset: int, limit: int) -> Links:

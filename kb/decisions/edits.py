@@ -48,7 +48,7 @@ def as_suggested(item: dict[str, Any]) -> Decision:
     return {name: item[name] for name in ("id", "kind", "ontology", "name", "key", "methods")} | {
         "name_key": item["key"],
         "term": None if kind == "term" else item["target"],
-        "relation": item["relation"] or ("synonym" if kind == "synonym" else "is_a"),
+        "relation": "instance_of" if kind == "fact" else item["relation"],
         "parents": parents,
         "scope": (item["scope"] or "exact") if kind == "synonym" else None,
         "definition": None,

@@ -61,7 +61,7 @@ class Exploring(Reviewing):
             return terms.children(catalogue, id, text=text, offset=offset, limit=limit)
 
     def instances(self, category: str, *, offset: int = 0, limit: int = 100) -> "Links":
-        """A category's facts, best first, without those struck out."""
+        """A category's learned facts, best first, without those struck out."""
         from kb.browsing import terms
 
         with self._browsing() as catalogue:

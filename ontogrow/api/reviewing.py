@@ -10,9 +10,11 @@ import polars as pl
 
 from kb.decisions import DecisionStore, against_release
 from kb.errors import OntogrowError
+from kb.loaded import ontologies_named
 from kb.progress import log
 from kb.schema.decisions import DECISIONS
-from ontogrow.api.base import Base, Source
+from ontogrow.api.base import Source
+from ontogrow.api.querying import Querying
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 Ids = str | Iterable[str]
 
 
-class Reviewing(Base):
+class Reviewing(Querying):
     def accept(
         self,
         ids: Ids,
@@ -121,7 +123,9 @@ class Reviewing(Base):
             if ids is not None:
                 pending = pending.filter(pl.col("id").is_in(_listed(ids)))
             if ontology:
-                pending = pending.filter(pl.col("ontology").str.to_lowercase() == ontology.lower())
+                pending = pending.filter(
+                    pl.col("ontology").is_in(ontologies_named(desk.snapshot, ontology))
+                )
             if pending.is_empty():
                 raise OntogrowError(f"No suggestion is waiting for {ontology or 'a decision'}.")
             pending = pending.slice(0, top)
@@ -149,6 +153,11 @@ class Reviewing(Base):
         for note in skipped:
             log.warning("%s", note)
         return outcome
+
+    def publish_decisions(self) -> None:
+        """Bring a Neo4j server up to date for other programs. Queries here do so themselves."""
+        if self.neo4j or "neo4j" in self._stored().settings:
+            self.graph_reader().catch_up()
 
     @cached_property
     def _desk(self) -> "Desk":

@@ -1,12 +1,18 @@
 """The curator's decisions."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kb.errors import OntogrowError
 from kb.progress import log
 from ontogrow.cli.common import Format, FormatOption, knowledge_base, show
+
+if TYPE_CHECKING:
+    from ontogrow.api import KnowledgeBase
 
 commands = typer.Typer()
 review = typer.Typer(help="Accept, edit or reject suggestions and facts.", no_args_is_help=True)
@@ -22,6 +28,16 @@ Reviewer = Annotated[
 Orcid = Annotated[
     str | None, typer.Option(metavar="ID", help="Credited in exports; remembered for the reviewer.")
 ]
+
+
+@contextmanager
+def _deciding(context: typer.Context) -> Iterator["KnowledgeBase"]:
+    knowledge = knowledge_base(context)
+    yield knowledge
+    try:
+        knowledge.publish_decisions()
+    except OntogrowError as error:
+        log.warning("The decisions are stored, and Neo4j will get them later. %s", error)
 
 
 @review.command()
@@ -52,16 +68,17 @@ def accept(
         if parent or relation:
             raise typer.BadParameter("--synonym-of goes without --parent and --relation.")
         parent, relation = [synonym_of], "synonym"
-    decisions = knowledge_base(context).accept(
-        ids,
-        name=name,
-        definition=definition,
-        parents=parent,
-        relation=relation,
-        scope=scope,
-        reviewer=reviewer,
-        orcid=orcid,
-    )
+    with _deciding(context) as knowledge:
+        decisions = knowledge.accept(
+            ids,
+            name=name,
+            definition=definition,
+            parents=parent,
+            relation=relation,
+            scope=scope,
+            reviewer=reviewer,
+            orcid=orcid,
+        )
     show(decisions, form, columns=COLUMNS)
 
 
@@ -74,7 +91,8 @@ def reject(
     form: FormatOption = Format.table,
 ) -> None:
     """Reject suggestions, or strike out facts."""
-    decisions = knowledge_base(context).reject(ids, reason=reason, reviewer=reviewer)
+    with _deciding(context) as knowledge:
+        decisions = knowledge.reject(ids, reason=reason, reviewer=reviewer)
     show(decisions, form, columns=["id", "status", "kind", "name", "reason", "reviewer"])
 
 
@@ -83,7 +101,8 @@ def undo(
     context: typer.Context, ids: Ids, reviewer: Reviewer = None, form: FormatOption = Format.table
 ) -> None:
     """Take back the last decision on each item."""
-    show(knowledge_base(context).undo(ids, reviewer=reviewer), form, columns=["id", "status"])
+    with _deciding(context) as knowledge:
+        show(knowledge.undo(ids, reviewer=reviewer), form, columns=["id", "status"])
 
 
 @review.command("list")
@@ -110,7 +129,8 @@ def set_id_range(
     last: Annotated[str, typer.Argument(help="Its last id.")],
 ) -> None:
     """Set your range of ids for new terms. It replaces their provisional ids."""
-    knowledge_base(context).set_id_range(first, last)
+    with _deciding(context) as knowledge:
+        knowledge.set_id_range(first, last)
     log.info("New terms get ids from %s to %s.", first, last)
 
 
@@ -140,8 +160,9 @@ def import_sheet(
     form: FormatOption = Format.table,
 ) -> None:
     """Store the decisions of a filled spreadsheet."""
-    decisions = knowledge_base(context).read_review_sheet(
-        file, reviewer=reviewer, orcid=orcid, overrule=overrule
-    )
+    with _deciding(context) as knowledge:
+        decisions = knowledge.read_review_sheet(
+            file, reviewer=reviewer, orcid=orcid, overrule=overrule
+        )
     show(decisions, form, columns=COLUMNS)
     log.info("%d decisions of %s stand.", len(decisions), file)

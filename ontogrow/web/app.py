@@ -14,7 +14,7 @@ from kb.decisions.session import ConflictError, UnknownItemError
 from kb.errors import BusyError, OntogrowError
 from ontogrow.api import KnowledgeBase
 from ontogrow.web.guard import Access, Guard
-from ontogrow.web.routes import cypher, explore, review
+from ontogrow.web.routes import cypher, explore, export, review
 
 STATIC = Path(__file__).parent / "static"
 # Each is the same HTML; the script reads the address.
@@ -41,7 +41,7 @@ def create_app(knowledge: KnowledgeBase, access: Access | None = None) -> FastAP
     app.add_middleware(Guard, access or Access())
     for fault in (OntogrowError, OSError, RequestValidationError):
         app.add_exception_handler(fault, _plain_message)
-    for routes in (review, explore, cypher):
+    for routes in (review, explore, cypher, export):
         app.include_router(routes.router, prefix="/api")
     for page in PAGES:
         app.get(f"/{page}", include_in_schema=False)(lambda: FileResponse(STATIC / "index.html"))

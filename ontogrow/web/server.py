@@ -38,7 +38,9 @@ def serve(
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         access = access_for(address, host, allow_hosts)
+        # The first click should not wait for an index, or for pandas to be imported.
         knowledge.overview()
+        knowledge.search("")
         shown = socket.gethostname() if ipaddress.ip_address(address).is_unspecified else host
         url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
         url += f"?{urlencode({'token': access.token})}" if access.token else ""
@@ -66,21 +68,20 @@ def access_for(address: str, host: str, allow_hosts: Iterable[str]) -> Access:
 @contextmanager
 def _graph_following(knowledge: KnowledgeBase) -> Iterator[None]:
     """Other programs read a Neo4j server, so decisions reach it without waiting for a query."""
-    reader, stopped = knowledge.graph_reader(), threading.Event()
+    stopped = threading.Event()
 
     def follow() -> None:
         while not stopped.wait(CATCH_UP_SECONDS):
             # While the server is away, reviewing goes on; the console reports the fault.
             with suppress(OntogrowError):
-                if reader.engine == "neo4j":
-                    reader.catch_up()
+                knowledge.publish_decisions()
 
     threading.Thread(target=follow, daemon=True).start()
     try:
         yield
     finally:
         stopped.set()
-        reader.close()
+        knowledge.graph_reader().close()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -46,7 +46,7 @@ def children(
 
 @router.get("/instances")
 def instances(knowledge: Knowledge, id: str, offset: Offset = 0, limit: Limit = 100) -> Links:
-    """A category's facts, best first, without those struck out."""
+    """A category's learned facts, best first, without those struck out."""
     return knowledge.instances(id, offset=offset, limit=limit)
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from kb.browsing.pages import Entry, Item, Kind, Queue, Status
-from ontogrow.web.routes import MAX_PAGE, Knowledge, Limit, Offset, Text
+from ontogrow.web.routes import MAX_PAGE, Knowledge, Limit, Offset, Text, records
 
 router = APIRouter(tags=["Review"])
 
@@ -33,6 +33,13 @@ class Rejection(Action):
 class IdRange(BaseModel, extra="forbid"):
     first: str = Field(description="Such as CL:4100000.")
     last: str
+
+
+class MethodRate(BaseModel):
+    method: str
+    accepted: int
+    rejected: int
+    rate: float | None
 
 
 @router.get("/queue")
@@ -85,6 +92,12 @@ def undo(knowledge: Knowledge, action: Action) -> list[Entry]:
     """Take back the last decision on each item. Another reviewer's needs `overrule`."""
     knowledge.undo(**action.model_dump())
     return knowledge.entries(action.ids)
+
+
+@router.get("/acceptance")
+def acceptance(knowledge: Knowledge) -> list[MethodRate]:
+    """How many of each method's suggestions were accepted and rejected."""
+    return [MethodRate(**row) for row in records(knowledge.acceptance())]
 
 
 @router.post("/id-range", status_code=204)

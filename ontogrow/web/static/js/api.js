@@ -6,6 +6,8 @@ export function address(path, parameters = {}) {
   return given.length ? `${path}?${new URLSearchParams(given)}`.replaceAll("%3A", ":") : path;
 }
 
+const failure = (message, status) => Object.assign(new Error(message), { status });
+
 export async function request(path, body) {
   const options = body && {
     method: "POST",
@@ -13,12 +15,14 @@ export async function request(path, body) {
     body: JSON.stringify(body),
   };
   const reply = await fetch(`/api/${path}`, options).catch(() => {
-    throw new Error("The server does not answer. Is “ontogrow serve” still running?");
+    throw failure("The server does not answer. Is “ontogrow serve” still running?", 0);
   });
   if (reply.ok) return reply;
   const { detail } = await reply.json().catch(() => ({}));
-  const error = new Error(detail ?? `The server failed (${reply.status}). Its terminal says why.`);
-  throw Object.assign(error, { status: reply.status });
+  throw failure(
+    detail ?? `The server failed (${reply.status}). Its terminal says why.`,
+    reply.status,
+  );
 }
 
 export const get = async (path, parameters) => (await request(address(path, parameters))).json();

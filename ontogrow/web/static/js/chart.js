@@ -38,7 +38,11 @@ export function lineChart(points, series) {
     "div.chart",
     svg(
       "svg",
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `Ends at ${totals.join(", ")}` },
+      {
+        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+        role: "img",
+        "aria-label": `Ends at ${totals.join(", ")}`,
+      },
       ys.map((value) => [
         svg("line", { x1: x(0), x2: x(xs.at(-1)), y1: y(value), y2: y(value) }),
         text({ x: x(0) - 8, y: y(value) + 4 }, "end", number(value)),
@@ -47,6 +51,9 @@ export function lineChart(points, series) {
       text({ x: x(xs.at(-1) / 2), y: HEIGHT - 4 }, "middle", "iteration"),
       fields.map(line),
     ),
-    h("ul.legend", fields.map((name, place) => h(`li.${name}`, totals[place]))),
+    h(
+      "ul.legend",
+      fields.map((name, place) => h(`li.${name}`, totals[place])),
+    ),
   );
 }

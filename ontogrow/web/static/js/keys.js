@@ -30,7 +30,10 @@ export function bind(actions, signal) {
     const isChord = event.ctrlKey || event.metaKey || event.altKey;
     if (localStorage.shortcuts === "off" || document.querySelector("dialog[open]")) return;
     // Caps Lock must not turn "reject, with a reason" into "reject at once".
-    const name = event.key.length === 1 && !event.shiftKey ? event.key.toLowerCase() : event.key;
+    const name =
+      event.key.length === 1 && event.getModifierState("CapsLock") && !event.shiftKey
+        ? event.key.toLowerCase()
+        : event.key;
     if (isTyping || isChord || !Object.hasOwn(actions, name)) return;
     event.preventDefault();
     // A key held down must not decide a hundred items.
@@ -41,7 +44,14 @@ export function bind(actions, signal) {
 
 export function showKeys() {
   const row = ([keys, purpose]) =>
-    h("div", h("dt", keys.split(" ").map((name) => h("kbd", name))), h("dd", purpose));
+    h(
+      "div",
+      h(
+        "dt",
+        keys.split(" ").map((name) => h("kbd", name)),
+      ),
+      h("dd", purpose),
+    );
   const enabled = h("input", {
     type: "checkbox",
     checked: localStorage.shortcuts !== "off",

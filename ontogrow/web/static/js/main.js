@@ -1,4 +1,5 @@
 import { fill, h } from "./dom.js";
+import { showExport } from "./export.js";
 import { bind, showKeys } from "./keys.js";
 import { categoriesPage } from "./pages/categories.js";
 import { cypherPage } from "./pages/cypher.js";
@@ -29,6 +30,7 @@ const tool = (name, sign, onclick) =>
 fill(
   document.querySelector("#tools"),
   finder,
+  h("button", { onclick: showExport }, "Export"),
   reviewerButton(),
   tool("Light or dark", "◐", switchTheme),
   tool("Keyboard shortcuts", "?", showKeys),
@@ -36,8 +38,8 @@ fill(
 bind({ "/": () => finder.input.focus(), "?": showKeys });
 addEventListener("unhandledrejection", (event) => {
   toast(event.reason.message, { isError: true });
-  // An API's refusal is no fault of the page.
-  if (event.reason.status) event.preventDefault();
+  // A failed call is no fault of the page.
+  if ("status" in event.reason) event.preventDefault();
 });
 
 if (location.pathname === "/") history.replaceState(null, "", "/review");

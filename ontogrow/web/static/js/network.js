@@ -47,7 +47,10 @@ function options(layout) {
       other: group("amber"),
       more: group("faint", dashed),
     },
-    interaction: { hover: true, keyboard: { enabled: true, bindToWindow: false, autoFocus: false } },
+    interaction: {
+      hover: true,
+      keyboard: { enabled: true, bindToWindow: false, autoFocus: false },
+    },
   };
 }
 
@@ -57,7 +60,10 @@ export const shortened = (text) =>
 export const exclusionStyle = () => ({ dashes: [2, 5], arrows: "", color: colour("red") });
 
 export const legend = (entries) =>
-  h("ul.legend", Object.entries(entries).map(([group, text]) => h(`li.${group}`, text)));
+  h(
+    "ul.legend",
+    Object.entries(entries).map(([group, text]) => h(`li.${group}`, text)),
+  );
 
 /** Draw into `container` until `signal` fires. Labels are painted as text, never as markup. */
 export async function createNetwork(container, layout, signal) {

@@ -55,7 +55,11 @@ export function select(options, chosen, attributes = {}) {
 export function table(headings, rows) {
   const kind = (column) => (headings[column].startsWith("#") ? ".numeric" : "");
   const heading = (text, column) => h(`th${kind(column)}`, text.replace(/^#/, ""));
-  const row = (cells) => h("tr", cells.map((cell, column) => h(`td${kind(column)}`, cell)));
+  const row = (cells) =>
+    h(
+      "tr",
+      cells.map((cell, column) => h(`td${kind(column)}`, cell)),
+    );
   const content = h("table", h("thead", h("tr", headings.map(heading))), h("tbody", rows.map(row)));
   return h("div.table", { tabindex: 0 }, content);
 }

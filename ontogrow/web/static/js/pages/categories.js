@@ -14,15 +14,16 @@ export const categoriesPage = ({ id }) => (id ? oneCategory(id) : allCategories(
 async function allCategories() {
   const categories = await get("categories");
   const names = new Map(categories.map(({ node }) => [node.id, label(node)]));
-  const learned = ({ node, seeds }) => node.facts - seeds;
   const row = (category) => [
     h("a", { href: address("/categories", { id: category.node.id }) }, label(category.node)),
     h("span.muted", names.get(category.parent)),
     category.node.mutex_group && tag(category.node.mutex_group),
     number(category.seeds),
-    number(learned(category)),
+    number(category.node.facts),
   ];
-  const rows = categories.toSorted((a, b) => learned(b) - learned(a)).map(row);
+  const rows = categories
+    .toSorted((a, b) => b.node.facts - a.node.facts || b.seeds - a.seeds)
+    .map(row);
   const advice = ["Load an ontology, or give seeds to ", h("code", "ontogrow learn"), "."];
   const content = h(
     "div.page",
@@ -41,11 +42,13 @@ async function oneCategory(id) {
     get("category", { id }),
     get("queue", { ...filters, status: "any", limit: ROWS }),
   ]);
-  const factLink = (fact) => h("a", { href: nodeAddress({ ...fact, origin: "learned" }) }, fact.name);
+  const factLink = (fact) =>
+    h("a", { href: nodeAddress({ ...fact, origin: "learned" }) }, fact.name);
   const factRow = (fact) => [factLink(fact), share(fact.score), verdictButtons(fact)];
   const patternRow = (p) => [h("code", p.text), share(p.precision), String(p.iteration)];
   const seed = (fact) => h(`span.chip.${fact.status}`, factLink(fact));
-  const titled = (amount, noun) => count(amount, noun) + (amount > ROWS ? `, the best ${ROWS}` : "");
+  const titled = (amount, noun) =>
+    count(amount, noun) + (amount > ROWS ? `, the best ${ROWS}` : "");
   const learned = h(
     "div.columns",
     section(
@@ -54,7 +57,8 @@ async function oneCategory(id) {
     ),
     h(
       "div",
-      curve.length > 0 && section("Learning curve", lineChart(curve, { facts: "facts", seeds: "seeds" })),
+      curve.length > 0 &&
+        section("Learning curve", lineChart(curve, { facts: "facts", seeds: "seeds" })),
       section(count(seeds.length, "seed"), h("p.chips", seeds.map(seed))),
       section(
         titled(patterns.length, "pattern"),
@@ -76,7 +80,8 @@ async function oneCategory(id) {
     h("p.tags", curie(id), tag("category", "category")),
     h(
       "p.buttons",
-      facts.total && h("a.button.primary", { href: address("/review", filters) }, "Review the facts"),
+      facts.total &&
+        h("a.button.primary", { href: address("/review", filters) }, "Review the facts"),
       h("a.button", { href: nodeAddress(term.node) }, "Term page"),
       h("a.button", { href: address("/graph", { id }) }, "Graph"),
     ),

@@ -6,7 +6,8 @@ import { field, key } from "../parts.js";
 import { remember } from "../router.js";
 import { resultView } from "./results.js";
 
-const EXAMPLE = "MATCH (child:Term)-[link:IS_A]->(parent:Term)\nRETURN child, link, parent\nLIMIT 25";
+const EXAMPLE =
+  "MATCH (child:Term)-[link:IS_A]->(parent:Term)\nRETURN child, link, parent\nLIMIT 25";
 
 export async function cypherPage({ query, name, view, ...given }, signal) {
   const saved = await get("queries");

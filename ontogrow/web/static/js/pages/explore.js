@@ -16,8 +16,15 @@ export async function explorePage({ text = "" }) {
   const start = overview.ontologies.length
     ? h(
         "div.columns",
-        section("Top terms", await childList(ROOT), h("p", h("a", { href: "/graph" }, "Show as a graph"))),
-        section("Ontologies", table(["Id", "Version", "#Terms"], overview.ontologies.map(ontologyRow))),
+        section(
+          "Top terms",
+          await childList(ROOT),
+          h("p", h("a", { href: "/graph" }, "Show as a graph")),
+        ),
+        section(
+          "Ontologies",
+          table(["Id", "Version", "#Terms"], overview.ontologies.map(ontologyRow)),
+        ),
       )
     : notice("No ontology is loaded", ["Add one with ", h("code", "ontogrow load"), "."]);
 

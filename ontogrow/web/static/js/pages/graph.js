@@ -5,6 +5,7 @@ import { count, fill, h, number } from "../dom.js";
 import { createNetwork, exclusionStyle, legend, shortened } from "../network.js";
 import { curie, flags, label, nodeAddress, relationName, ROOT } from "../parts.js";
 import { remember } from "../router.js";
+import { childList } from "./term.js";
 
 // However many children a term has, they come a few at a time.
 const BATCH = { children: 12, instances: 6 };
@@ -27,13 +28,17 @@ const LEGEND = {
 
 export async function graphPage({ id = ROOT, open = "" }, signal) {
   const first = await get("term", { id });
-  const canvas = h("div.canvas", { role: "img", "aria-label": `Graph around ${label(first.node)}` });
-  const card = h("aside.card", { "aria-label": "The chosen node" });
+  const canvas = h("div.canvas", {
+    role: "img",
+    "aria-label": `Graph around ${label(first.node)}`,
+  });
+  const card = h("aside.card", { "aria-label": "The chosen node", tabindex: -1 });
   const content = h("div.graph", canvas, card, legend(LEGEND));
 
   async function shown() {
     const graph = new Graph(await createNetwork(canvas, LAYOUT, signal), card);
-    graph.onChange = () => signal.aborted || remember({ id, open: [...graph.opened].slice(1).join("|") });
+    graph.onChange = () =>
+      signal.aborted || remember({ id, open: [...graph.opened].slice(1).join("|") });
     graph.add(first.node, 0);
     for (const other of [id, ...open.split("|").slice(0, MOST_REOPENED)]) {
       if (graph.known.has(other)) await graph.expand(other);
@@ -47,6 +52,7 @@ class Graph {
   known = new Map();
   opened = new Set();
   #rivals = new Map();
+  #waiting = { nodes: [], edges: [] };
 
   constructor(drawing, card) {
     Object.assign(this, drawing, { card });
@@ -61,8 +67,6 @@ class Graph {
     const text = `${node.is_seed ? "★ " : ""}${shortened(label(node))}${below}`;
     this.#waiting.nodes.push({ id: node.id, label: text, group: kind, level });
   }
-
-  #waiting = { nodes: [], edges: [] };
 
   /** Each change lays the whole graph out again, so changes are drawn together. */
   #flush() {
@@ -81,7 +85,7 @@ class Graph {
     const node = this.known.get(id);
     if (node.origin === "learned") return this.#describe(node);
     const term = await get("term", { id });
-    this.#describe(node, term);
+    await this.#describe(node, term);
     if (this.opened.has(id)) return;
     this.opened.add(id);
     this.#rivals.set(id, term.rivals);
@@ -121,7 +125,13 @@ class Graph {
     this.nodes.remove(moreId);
     if (next >= page.total) return;
     const text = `+ ${number(page.total - next)} more ${what === "children" ? what : "facts"}`;
-    this.#waiting.nodes.push({ id: moreId, label: text, group: "more", level, more: [id, what, next] });
+    this.#waiting.nodes.push({
+      id: moreId,
+      label: text,
+      group: "more",
+      level,
+      more: [id, what, next],
+    });
     this.#waiting.edges.push({ id: moreId, from: moreId, to: id, dashes: true, arrows: "" });
   }
 
@@ -131,7 +141,22 @@ class Graph {
     this.#waiting.edges.push({ id, from, to, label: text, dashes: origin !== "asserted" });
   }
 
-  #describe(node, term) {
+  /** The card lists the children too: for the keyboard, and to find one among thousands. */
+  #childButton(parent, node, link) {
+    const onclick = async () => {
+      this.add(node, this.nodes.get(parent).level + 1);
+      this.#link(node.id, link, parent);
+      this.#flush();
+      await this.#choose(node.id);
+      this.card.focus();
+    };
+    return h("button.link", { onclick }, label(node));
+  }
+
+  async #describe(node, term) {
+    const button = (child, link) => this.#childButton(node.id, child, link);
+    const children = node.children && (await childList(node.id, button));
+    this.network.selectNodes([node.id]);
     const centre = h("a.button", { href: address("/graph", { id: node.id }) }, "Start from here");
     const excluded = term?.rivals.length;
     fill(
@@ -146,6 +171,7 @@ class Graph {
         h("a.button", { href: nodeAddress(node) }, term ? "Term page" : "Its evidence"),
         term && centre,
       ),
+      children,
     );
   }
 }

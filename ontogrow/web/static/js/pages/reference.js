@@ -20,7 +20,10 @@ function typeOf(schema) {
 function fieldTable(fields) {
   const row = ({ name, required, schema }) => [
     [h("code", name), required && h("span.muted", " required")],
-    [typeOf(schema), schema.default != null && h("span.muted", ` = ${JSON.stringify(schema.default)}`)],
+    [
+      typeOf(schema),
+      schema.default != null && h("span.muted", ` = ${JSON.stringify(schema.default)}`),
+    ],
     prose(schema.description),
   ];
   return fields.length > 0 && table(["Name", "Type", "Notes"], fields.map(row));
@@ -56,7 +59,13 @@ export async function referencePage() {
   }
 
   const shape = ([name, schema]) =>
-    h("article.endpoint", { id: name }, h("h3", name), h("p", prose(schema.description)), fieldTable(fieldsOf(schema)));
+    h(
+      "article.endpoint",
+      { id: name },
+      h("h3", name),
+      h("p", prose(schema.description)),
+      fieldTable(fieldsOf(schema)),
+    );
   const groups = Object.entries(Object.groupBy(operations, (operation) => operation.tags[0]));
   const content = h(
     "div.page.narrow",
@@ -68,7 +77,12 @@ export async function referencePage() {
       ".",
     ),
     groups.map(([title, members]) => section(title, members.map(endpoint))),
-    section("Replies", Object.entries(components.schemas).filter(([name]) => !bodies.has(name)).map(shape)),
+    section(
+      "Replies",
+      Object.entries(components.schemas)
+        .filter(([name]) => !bodies.has(name))
+        .map(shape),
+    ),
   );
   return { title: "JSON API", content };
 }

@@ -21,7 +21,11 @@ export function resultView(place, answer, view, onView, signal) {
   const graph = graphOf(answer.rows);
   const body = h("div");
   const views = ["table", "graph"].map((name) =>
-    h("button", { disabled: name === "graph" && !graph.nodes.size, onclick: () => show(name) }, name),
+    h(
+      "button",
+      { disabled: name === "graph" && !graph.nodes.size, onclick: () => show(name) },
+      name,
+    ),
   );
 
   async function show(name) {
@@ -30,7 +34,13 @@ export function resultView(place, answer, view, onView, signal) {
     if (name === "table") {
       // A space keeps a column called "#…" from being read as one of numbers.
       const headings = answer.columns.map((column) => ` ${column}`);
-      return fill(body, table(headings, answer.rows.map((row) => row.map(cell))));
+      return fill(
+        body,
+        table(
+          headings,
+          answer.rows.map((row) => row.map(cell)),
+        ),
+      );
     }
     const canvas = h("div.canvas", { role: "img", "aria-label": "The answer as a graph" });
     const cut = graph.nodes.size > MOST_NODES && h("p.muted", `The first ${MOST_NODES} nodes.`);
@@ -51,7 +61,11 @@ export function resultView(place, answer, view, onView, signal) {
     ? [`The first ${rows}. `, h("code", "ontogrow query"), " lists them all."]
     : rows;
   const tabs = h("div.tabs", views);
-  fill(place, h("div.buttons", tabs, h("span.grow.muted", summary), save("csv", csv), save("json", json)), body);
+  fill(
+    place,
+    h("div.buttons", tabs, h("span.grow.muted", summary), save("csv", csv), save("json", json)),
+    body,
+  );
   return show(view === "graph" && graph.nodes.size ? "graph" : "table");
 }
 
@@ -86,7 +100,9 @@ function csv({ columns, rows }) {
   const quoted = (value) => {
     if (value === null || typeof value === "number") return value ?? "";
     // The apostrophe keeps a spreadsheet from running the text as a formula.
-    return `"${flat(value).replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
+    return `"${flat(value)
+      .replace(/^\s*[=+\-@]/, "'$&")
+      .replaceAll('"', '""')}"`;
   };
   return `\ufeff${[columns, ...rows].map((row) => `${row.map(quoted).join(",")}\r\n`).join("")}`;
 }

@@ -22,7 +22,8 @@ export async function termPage({ id = ROOT }) {
     );
   const name = ({ text, scope, origin }) =>
     h("li", h("span.grow", text), flags({ origin }), h("span.muted", scope));
-  const listed = (title, rows, list = "ul.rows") => rows.length > 0 && section(title, h(list, rows));
+  const listed = (title, rows, list = "ul.rows") =>
+    rows.length > 0 && section(title, h(list, rows));
   const content = h(
     "div.page",
     breadcrumbs(term),
@@ -38,8 +39,9 @@ export async function termPage({ id = ROOT }) {
       "p.buttons",
       button("Graph", "/graph", { id }),
       button("Suggestions in this branch", "/review", { branch: id }),
-      node.is_category && button(count(node.facts, "fact"), "/categories", { id }),
-      term.suggestion && button("Its decision", "/review", { status: "accepted", item: term.suggestion }),
+      node.is_category && button(count(node.facts, "learned fact"), "/categories", { id }),
+      term.suggestion &&
+        button("Its decision", "/review", { status: "accepted", item: term.suggestion }),
     ),
     h(
       "div.columns",
@@ -48,7 +50,11 @@ export async function termPage({ id = ROOT }) {
         "div",
         listed("Parents and links", term.links.map(link)),
         listed("Synonyms", term.names.map(name)),
-        listed("Cross-references", term.xrefs.map((xref) => h("span.chip", xref)), "p.chips"),
+        listed(
+          "Cross-references",
+          term.xrefs.map((xref) => h("span.chip", xref)),
+          "p.chips",
+        ),
         rivals(term),
       ),
     ),
@@ -69,17 +75,21 @@ export const rivals = (term) =>
   h(
     "details.block",
     h("summary", `Excludes ${count(term.rivals.length, "category", "categories")}`),
-    h("p.chips", term.rivals.map((node) => h("span.chip", termLink(node)))),
+    h(
+      "p.chips",
+      term.rivals.map((node) => h("span.chip", termLink(node))),
+    ),
   );
 
 /** A term's children, a page at a time, with a filter if they are many. */
-export async function childList(id) {
+export async function childList(id, link = termLink) {
   const list = h("ul.rows");
   const fetchPage = latest();
   const row = ({ relation, origin, node }) =>
     h(
       "li",
-      h("span.grow", termLink(node), node.children && h("span.muted", ` ${number(node.children)}`)),
+      h("span.grow", link(node, { relation, origin })),
+      node.children && h("small.below", count(node.children, "child", "children")),
       relation !== "is_a" && tag("part"),
       flags({ ...node, origin }),
       curie(node.id),

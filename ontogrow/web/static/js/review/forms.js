@@ -25,7 +25,10 @@ export function editForm(item, amount, start, accept) {
   const [isSingle, isEdge] = [amount === 1, entry.kind === "edge"];
   const name = h("input", { value: entry.name, required: true, disabled: isEdge });
   const definition = h("textarea", { rows: 3 }, item.definition);
-  const scope = select(SCOPES.map((scope) => [scope, scope]), item.scope ?? "exact");
+  const scope = select(
+    SCOPES.map((scope) => [scope, scope]),
+    item.scope ?? "exact",
+  );
   const relations = { [entry.relation]: entry.relation, ...RELATIONS, [OTHER]: "is related to" };
   const order = [...new Set([...Object.keys(RELATIONS), OTHER, entry.relation])];
   const relation = select(
@@ -74,7 +77,8 @@ export function editForm(item, amount, start, accept) {
   }
 
   function submit() {
-    if (finder.input.value.trim()) throw new Error("Choose a term from the list, or clear the box.");
+    if (finder.input.value.trim())
+      throw new Error("Choose a term from the list, or clear the box.");
     return accept({
       name: isSingle ? name.value : undefined,
       definition: definitionField.hidden ? undefined : definition.value,

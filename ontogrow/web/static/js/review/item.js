@@ -2,10 +2,19 @@
 
 import { address } from "../api.js";
 import { count, h } from "../dom.js";
-import { curie, flags, key, label, percent, section, tag, termLink } from "../parts.js";
-import { proposal } from "./queue.js";
+import {
+  curie,
+  flags,
+  key,
+  label,
+  percent,
+  relationName,
+  section,
+  tag,
+  termLink,
+} from "../parts.js";
 
-const KINDS = { term: "New term", synonym: "Synonym", edge: "Link", fact: "Learned fact" };
+const KINDS = { term: "New term", synonym: "New synonym", edge: "New link", fact: "Learned fact" };
 const VERDICTS = { accepted: "Accepted", rejected: "Rejected", released: "Accepted" };
 const FACT_VERDICTS = { accepted: "Confirmed", rejected: "Struck out" };
 const ANCESTORS_SHOWN = 4;
@@ -25,17 +34,32 @@ export function itemView(item, acceptWith) {
     "header",
     h("p.eyebrow", h(`span.kind.${entry.kind}`, KINDS[entry.kind]), entry.ontology),
     h("h1", entry.name),
-    h("p.proposal", h("span.muted", item.scope, " ", proposal(entry)), entry.targets.map(target)),
+    h(
+      "p.proposal",
+      h("span.muted", item.scope, " ", relationName(entry.relation)),
+      entry.targets.map(target),
+    ),
     h(
       "p.figures",
       figures.map((figure) => figure && h("span", h("b", figure[0]), " ", figure[1])),
-      h("span.tags", item.methods.map((method) => tag(method))),
+      h(
+        "span.tags",
+        item.methods.map((method) => tag(method)),
+      ),
     ),
   );
   const article = h(
     "article",
     heading,
     entry.status !== "pending" && decision(item),
+    item.known_parents.length > 0 &&
+      h(
+        "p.banner.plain",
+        termLink({ id: item.term }),
+        " is so far under ",
+        item.known_parents.map(listed),
+        ".",
+      ),
     item.obsolete.map((node) => remark("The ontology has made this name obsolete: ", node)),
     item.elsewhere.map((node) => remark("Another ontology has this name: ", node)),
     item.definition && section("Definition", h("p.prose", item.definition)),
@@ -48,6 +72,8 @@ export function itemView(item, acceptWith) {
   );
   return [article, h("aside", { "aria-label": "In the ontology" }, place(item, acceptWith))];
 }
+
+const listed = (node, place) => [place && ", ", termLink(node)];
 
 const remark = (text, node) => h("p.banner.warning", text, termLink(node), " ", curie(node.id));
 
@@ -62,7 +88,7 @@ function decision(item) {
     `p.banner.${entry.status}`,
     h("b", verdict(entry)),
     term && [" as ", termLink({ id: term })],
-    ` by ${item.reviewer}, ${when}.`,
+    ` by ${entry.reviewer}, ${when}.`,
     item.reason && ` Reason: ${item.reason}.`,
     entry.status === "released" && " The loaded release holds it, so it is not exported again.",
   );
@@ -83,7 +109,10 @@ function quotation(evidence) {
       "figcaption",
       source,
       h("span.title", { title: evidence.title }, evidence.title),
-      tag([evidence.method, evidence.pattern && ` · ${evidence.pattern}`]),
+      tag([
+        evidence.method,
+        ![null, "", evidence.method].includes(evidence.pattern) && ` · ${evidence.pattern}`,
+      ]),
     ),
   );
 }
@@ -116,7 +145,8 @@ function tree({ entry, term: newTerm, place: term, siblings }) {
   const isBefore = (node) => label(node).toLowerCase() < entry.name.toLowerCase();
   const sibling = (node) => h("li", termLink(node), " ", flags({ origin: node.origin }));
   const href = address("/term", { id: term.node.id });
-  const more = (amount) => amount > 0 && h("li", h("a.muted", { href }, count(amount, "more", "more")));
+  const more = (amount) =>
+    amount > 0 && h("li", h("a.muted", { href }, count(amount, "more", "more")));
   const own = h(`li.own.${entry.kind}`, entry.name);
   const below = h(
     "ul",

@@ -63,22 +63,39 @@ class Review {
     bind({ ...keys, ArrowDown: keys.j, ArrowUp: keys.k }, signal);
 
     const button = (tone, text, name, onclick = keys[name]) =>
-      h(`button.${tone}`, { onclick, "aria-keyshortcuts": name }, h("span", text), name && key(name));
+      h(
+        `button.${tone}`,
+        { onclick, "aria-keyshortcuts": name },
+        h("span", text),
+        name && key(name),
+      );
     this.buttons = {
       accept: button("primary", "Accept", "a"),
       edit: button("plain", "Edit", "e"),
       reject: button("danger", "Reject", "r"),
       skip: button("quiet", "Skip", "s"),
-      withdraw: button("quiet", "Take back", null, turn(() => this.undo(this.#subjects(), true))),
+      withdraw: button(
+        "quiet",
+        "Take back",
+        null,
+        turn(() => this.undo(this.#subjects(), true)),
+      ),
       undo: button("quiet", "Undo", "u"),
     };
     const { accept, edit, reject, skip, withdraw, undo } = this.buttons;
     this.selection = h("span.selection.grow");
-    this.opener = h("button.opener", { onclick: () => this.#showList(this.opener.ariaExpanded !== "true") });
+    this.opener = h("button.opener", {
+      onclick: () => this.#showList(this.opener.ariaExpanded !== "true"),
+    });
     this.element = h(
       "div.review",
       this.opener,
-      h("section.queue", { "aria-label": "Queue and filters" }, this.bar.element, this.queue.element),
+      h(
+        "section.queue",
+        { "aria-label": "Queue and filters" },
+        this.bar.element,
+        this.queue.element,
+      ),
       this.stage,
       h("div.actions", accept, edit, reject, skip, this.selection, withdraw, undo),
     );
@@ -98,7 +115,9 @@ class Review {
     if (ahead) {
       // What was fetched ahead shows at once, and gives way if the last decision has changed it.
       this.#draw(ahead);
-      fresh.then((item) => JSON.stringify(item) !== JSON.stringify(ahead) && this.#draw(item));
+      fresh.then((item) => {
+        if (this.item === ahead && JSON.stringify(item) !== JSON.stringify(ahead)) this.#draw(item);
+      });
     } else {
       this.#draw(await fresh);
     }
@@ -124,6 +143,9 @@ class Review {
       (entry) => entry.status !== `${action}ed` || Object.values(details).some(Boolean),
     );
     if (!changing.length) return this.move(1);
+    const me = reviewer() ?? this.overview.reviewer;
+    const colleague = changing.find((entry) => entry.reviewer && entry.reviewer !== me)?.reviewer;
+    if (colleague && !confirm(`Overrule the decision of ${colleague}?`)) return;
     const entries = await this.#send(action, {
       ids: changing.map((entry) => entry.id),
       // The curator may change what the screen shows as decided, but not what it does not show.
@@ -202,7 +224,10 @@ class Review {
     const items = await Promise.all(ids.map((id) => get("item", { id })));
     items.forEach((item) => this.#draw(item));
     const decided = items.filter((item) => item.entry.status !== "pending");
-    this.queue.select(decided.map((item) => item.entry.id), false);
+    this.queue.select(
+      decided.map((item) => item.entry.id),
+      false,
+    );
   }
 
   #draw(item) {
@@ -220,7 +245,10 @@ class Review {
     const [entry, selected] = [this.item?.entry, this.queue.selected.size];
     const isFact = entry?.kind === "fact";
     this.bar.showCounts(this.queue.counts);
-    fill(this.opener, `Queue and filters · ${count(this.queue.counts.pending ?? 0, "pending", "pending")}`);
+    fill(
+      this.opener,
+      `Queue and filters · ${count(this.queue.counts.pending ?? 0, "pending", "pending")}`,
+    );
     fill(accept.firstChild, isFact ? "Confirm" : "Accept");
     fill(reject.firstChild, isFact ? "Strike out" : "Reject");
     fill(this.selection, selected && `${selected} selected`);

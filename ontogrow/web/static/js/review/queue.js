@@ -8,8 +8,11 @@ import { label, percent, relationName } from "../parts.js";
 const PAGE = 100;
 const MARKS = { accepted: "✓", released: "✓", rejected: "✕" };
 
-export const proposal = (entry) =>
-  entry.kind === "fact" ? "instance of" : relationName(entry.relation);
+function proposal({ kind, relation }) {
+  if (kind === "synonym" || kind === "fact") return relationName(relation);
+  const what = kind === "edge" ? "link" : "term";
+  return relation === "is_a" ? `${what} under` : `${what}, ${relationName(relation)}`;
+}
 
 export class Queue {
   entries = new Map();
@@ -120,7 +123,12 @@ export class Queue {
         mark
           ? h("span.mark", { role: "img", "aria-label": entry.status }, mark)
           : h("span.mark", percent(entry.score)),
-        h("small", h(`span.kind.${entry.kind}`, proposal(entry)), " ", entry.targets.map(label).join(", ")),
+        h(
+          "small",
+          h(`span.kind.${entry.kind}`, proposal(entry)),
+          " ",
+          entry.targets.map(label).join(", "),
+        ),
       ),
     );
     this.#rows.set(entry.id, row);
