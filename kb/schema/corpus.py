@@ -29,6 +29,12 @@ class Document:
     # A parse that came with the document: sentence, start, end, tag, head, relation.
     parse: pl.DataFrame | None = None
 
+    @property
+    def holds_its_title(self) -> bool:
+        """Whether the title is the first block of the text, as in BioC and PubTator."""
+        is_marked = any(block[:2] == (0, len(self.title)) for block in self.blocks[:1])
+        return is_marked and self.text.startswith(self.title)
+
     @cached_property
     def digest(self) -> str:
         """The same for two documents that differ only in their ids and white space."""

@@ -60,4 +60,5 @@ def parse_for_storage(documents: Sequence[Document], parser: FullParser | None) 
 
 
 def _classes(tokens: pl.DataFrame, words: Words) -> Classes:
-    return corrected(classify(tokens, words, shipped_weights()), words)
+    classes = classify(tokens, words, shipped_weights())
+    return corrected(classes, words, tokens["sentence"].to_numpy())

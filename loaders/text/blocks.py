@@ -36,7 +36,7 @@ def find_blocks(documents: Sequence[Document]) -> pl.DataFrame:
 
 def _given(document: Document) -> Iterator[tuple[int, str, str, str | None, bool]]:
     text = document.text
-    if not text.startswith(document.title):
+    if document.title and not document.holds_its_title:
         yield 0, document.title, "title", "", False
     if document.parse is not None:
         spans = document.parse.group_by("sentence", maintain_order=True).agg(
@@ -84,7 +84,10 @@ def _is_wrapped() -> pl.Expr:
     next_word = following.str.extract(r"^(\S+)").str.len_chars()
     # Not the whole margin: proportional type and a few long lines blur it.
     is_full = margin.is_between(NARROWEST_WRAP, WIDEST_WRAP) & (width + next_word >= 0.8 * margin)
-    runs_on = (width >= NARROWEST_WRAP) & following.str.contains(r"^\p{Ll}")
+    # A narrow column is told from a list by its several words a line and its final stop.
+    last_line = pl.when("ends_paragraph").then("line").backward_fill()
+    is_column = pl.col("line").str.contains(r"\s\S+\s.*[^:]$") & last_line.str.contains("[.!?]$")
+    runs_on = ((width >= NARROWEST_WRAP) | is_column) & following.str.contains(r"^\p{Ll}")
     starts_afresh = following.str.contains(f"{MARKED}|{LABELLED}")
     return (~pl.col("ends_paragraph") & ~starts_afresh & (is_full | runs_on)).fill_null(False)
 

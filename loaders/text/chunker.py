@@ -16,8 +16,9 @@ QUANTIFIERS = (
     "certain former latter respective aforementioned following only further additional"
 )
 UNITS = (
-    "% mg g kg ng µg μg ug ml µl μl l dl mm cm µm μm nm mmol mol kda kb bp h hr hrs min s ms sec "
-    "km mL dL mEq hour hours minute minutes day days week weeks month months year years times x mmHg cc"
+    "% x mg g kg ng µg μg ug ml mL µl μl l dl dL cc mm cm km µm μm nm mmol mol mEq mmHg kDa kb bp "
+    "h hr hrs min s ms sec hour hours minute minutes day days week weeks month months year years "
+    "times"
 )
 # Words after which a number is part of a name, whatever follows.
 NUMBERED = "type stage grade class group phase factor chromosome trisomy complex subtype"

@@ -4,15 +4,17 @@ import numpy as np
 
 from loaders.text.lexicon import readings
 from loaders.text.tagger import CLASSES, Classes, among
-from loaders.text.words import Mask, Words, after, before
+from loaders.text.words import Mask, Rows, Words, after, before
 
 # Not "to", "after" or "that", which a verb can follow.
 PREPOSITIONS = "of with without in on for from by at between against during including"
+# Participles whose hyphen is often left out: "warfarin induced necrosis".
+COMPOUNDING = "induced associated related mediated derived based acquired linked activated assisted"
 ADJECTIVE_ENDING = r"(?i).*(?:al|ic|ve|ous|ar|ry|ble|ile|nt|oid|an|less|ed|ing|er|st|like|free)"
 LATIN_ADJECTIVE = r"(?i)\p{L}{3,}(?:[^o]us|a|is|um|ans|ens|ae)"
 
 
-def corrected(classes: Classes, words: Words) -> Classes:
+def corrected(classes: Classes, words: Words, sentence: Rows) -> Classes:
     listed = readings(words.vocabulary.str.to_lowercase())
     is_unknown = listed.is_null().to_numpy().take(words.index)
     is_only_verb = listed.is_in(["verb-s", "verb-ed"]).fill_null(False).to_numpy().take(words.index)
@@ -38,6 +40,11 @@ def corrected(classes: Classes, words: Words) -> Classes:
     )
     to_verb = (noun | adjective) & is_only_verb & before(noun) & ~(adjective & past)
     to_verb &= words.are(r"\p{Ll}+|\p{Lu}+")
+    # A sentence needs a verb: "Aspirin reduced fever."
+    has_verb = np.bincount(sentence, weights=to_verb | among(classes, "VERB AUX")) > 0
+    has_stop = np.bincount(sentence, weights=words.are(r"\.")) > 0
+    may_act = among(classes, "PARTICIPLE") & past & ~words.among(COMPOUNDING)
+    to_verb |= may_act & before(noun | words.are(r"\)")) & (has_stop & ~has_verb)[sentence]
     rules = {"NOUN": to_noun & ~noun, "PARTICIPLE": to_participle, "VERB": to_verb}
     return np.select(
         list(rules.values()), [np.uint8(CLASSES.index(name)) for name in rules], classes

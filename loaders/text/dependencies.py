@@ -35,37 +35,46 @@ def find_dependencies(
         return mask[found] & (found >= 0)
 
     in_brackets = _in_brackets(words, opening)
+
+    def past_asides(start: Rows, skipping: Mask) -> Rows:
+        """The same, but from outside brackets it also skips what is in them."""
+        inner, outer = previous(start, skipping), previous(start, skipping | in_brackets)
+        return np.where(in_brackets[start], inner, outer)
+
     adverb = among(classes, "ADV PART") & ~words.among("to")
     counts = among(classes, "NUM ADJ ADV") & ~inside
     determiner = among(classes, "DET")
     verb = among(classes, "VERB") & ~inside
     article = previous(first, counts)
     lead = previous(first, counts | determiner)
-    governor = previous(np.maximum(lead, 0), adverb | in_brackets)
+    governor = past_asides(np.maximum(lead, 0), adverb)
 
     conjunction, comma = words.among("and or"), words.are(",")
-    neighbour = previous(first, counts | determiner | conjunction | comma | in_brackets)
+    neighbour = past_asides(first, counts | determiner | conjunction | comma)
     is_listed = holds(conjunction | comma, lead) & holds(inside, neighbour)
     is_conjunct = _closed_lists(is_listed, holds(conjunction, lead))
 
-    after_preposition = holds(among(classes, "ADP") & ~words.among(SUBORDINATORS), lead)
+    preposition = among(classes, "ADP") & ~words.among(SUBORDINATORS)
+    after_preposition = holds(preposition, lead)
     attaches = after_preposition & holds(inside | verb, governor)
     is_object = holds(verb, lead)
 
-    # A subject is the last phrase before its verb that nothing else governs.
-    is_free = ~(after_preposition | is_object | is_conjunct | in_brackets[head])
-    is_candidate = _marked(head[is_free], rows) | among(classes, "PRON") | verb
     verbs = np.flatnonzero(verb)
     helper = previous(verbs, adverb)
     is_passive = holds(words.among(BE), helper) & ~words.are(".*ing")[verbs]
+    # "cells treated with" has no subject, and neither has "by using" or "to test".
+    is_reduced = words.are(".*ed") & after(preposition)
+    is_finite = holds(among(classes, "AUX"), helper) | ~(words.are(".*ing") | is_reduced)[verbs]
+    is_finite &= ~holds(words.among("to and or"), helper)
     start = previous(verbs, adverb | among(classes, "AUX"))
     is_relative = holds(words.among(RELATIVE), start)
-    antecedent = head_of[previous(np.maximum(start, 0), comma | in_brackets)]
-    subject = np.where(is_relative, antecedent, previous(verbs, ~is_candidate))
-    # "cells treated with" has no subject, and neither has "by using" or "to test".
-    is_reduced = words.are(".*ed") & after(among(classes, "ADP") & ~words.among(SUBORDINATORS))
-    is_finite = holds(among(classes, "AUX"), helper) | ~(words.are(".*ing") | is_reduced)[verbs]
-    has_subject = holds(inside, subject) & is_finite & ~holds(words.among("to and or"), helper)
+    antecedent = head_of[past_asides(np.maximum(start, 0), comma)]
+    # A subject is the last phrase of its clause that nothing else governs.
+    is_free = ~(after_preposition | is_object | is_conjunct | in_brackets[head])
+    stops = _marked(head[is_free], rows) | _marked(verbs[is_finite & ~is_relative], rows)
+    stops |= among(classes, "PRON")
+    subject = np.where(is_relative, antecedent, previous(verbs, ~stops))
+    has_subject = holds(inside, subject) & is_finite
 
     modifies = inside & (rows < head_of)
     links = [

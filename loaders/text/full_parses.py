@@ -135,4 +135,5 @@ def overrule(shallow: pl.DataFrame, full: pl.DataFrame, tokens: pl.DataFrame) ->
     links = links.filter(pl.col("relation") != "punct", pl.col("head") != pl.col("dependent"))
     sentence = tokens["sentence"]
     is_parsed = sentence.gather(shallow["head"]).is_in(sentence.gather(links["head"]).implode())
-    return pl.concat([shallow.filter(~is_parsed), DEPENDENCIES.conform(links)])
+    both = pl.concat([shallow.filter(~is_parsed), DEPENDENCIES.conform(links)])
+    return both.sort("dependent", maintain_order=True)

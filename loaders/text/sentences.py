@@ -10,6 +10,7 @@ from loaders.text.words import Mask, Words, after, before, latest, openings, spa
 # Longer runs, such as a flattened table, are cut, so that evidence stays readable.
 MAX_SENTENCE_TOKENS = 250
 MAX_LABEL_TOKENS = 7
+MAX_ITEM_TOKENS = 60
 CAPITALISED = r"\p{Lu}\p{Ll}.*"
 # After "etc." or "b.i.d." a capital may well start a name; these start a sentence.
 OPENERS = (
@@ -19,7 +20,7 @@ OPENERS = (
 # Abbreviations only before a number: "no. 5".
 NUMBERED = "no nos p pp fig figs ref eq cat tab"
 # After these, a capital and a full stop are an initial: "by J. Smith", but "vitamin D. Levels".
-BEFORE_INITIAL = "( , ; . by from of in with for dr. prof."
+BEFORE_INITIAL = "( , ; . by from of in with for thank dr. prof."
 
 
 def split_sentences(blocks: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -31,7 +32,7 @@ def split_sentences(blocks: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     is_running = may_split & blocks["kind"].is_in(["prose", "item"]).to_numpy()[block]
 
     opens = opens_block | may_split & before(_ends_sentence(words, gap))
-    opens |= is_running & _inline_bullets(words, gap, block)
+    opens |= is_running & _inline_bullets(words, gap, opens_block)
     is_label = is_running & _labels(words, gap, opens, opens_block)
     opens |= before(is_label) & ~is_label
     opens |= (np.arange(len(opens)) - latest(opens)) % MAX_SENTENCE_TOKENS == 0
@@ -79,10 +80,13 @@ def _ends_sentence(words: Words, gap: Mask) -> Mask:
     return (stop | clings & ~after(plain)) & after(gap) | lost_its_space
 
 
-def _inline_bullets(words: Words, gap: Mask, block: np.ndarray) -> Mask:
+def _inline_bullets(words: Words, gap: Mask, opens_block: Mask) -> Mask:
     """Bullets of a list that lost its line breaks. One or two dashes are just punctuation."""
-    bullet = words.are(BULLET) & gap & after(gap) & after(words.are(r"\p{L}{2}.*|A"))
-    return bullet & (np.bincount(block, weights=bullet)[block] > 2)
+    bullet = words.are("[-•◦▪●]") & gap & after(gap) & after(words.are(r"\p{L}{2}.*|A"))
+    rows = np.flatnonzero(bullet)
+    runs = np.cumsum(np.diff(rows, prepend=0) > MAX_ITEM_TOKENS) + opens_block.cumsum()[rows]
+    bullet[rows] = np.bincount(runs)[runs] > 2
+    return bullet
 
 
 def _labels(words: Words, gap: Mask, opens: Mask, opens_block: Mask) -> Mask:

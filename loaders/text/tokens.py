@@ -15,6 +15,7 @@ PART = "|".join(
     [
         # poly(A) and l(2)gl, but not gene(s)
         rf"{LETTER}{{1,4}}\((?:[\w+&&[^s]]|[\w+,;-]{{2,12}})\){LETTER}*",
+        rf"{LETTER}+\[[\w,-]{{1,8}}\]\p{{L}}{LETTER}*",  # benzo[a]pyrene
         r"[ODLd]['’]\p{L}{3,}|\p{L}+n['’]t",  # O'Brien, don't
         # 1,25 and Nav1.5, C57BL/6, 5'-UTR and 2',3'-cyclic, Ca2+
         rf"(?:{LETTER}*\d(?:[.,]|['’′]+,)\d|{LETTER}+/\d|{LETTER})+(?:['’′]+{HYPHEN}{LETTER}+|′)?"

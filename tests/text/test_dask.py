@@ -1,0 +1,75 @@
+import signal
+import subprocess
+import sys
+from functools import partial
+from operator import attrgetter
+
+import pytest
+from distributed import Client, LocalCluster
+
+from kb import workers
+from kb.corpus import SHARD_TABLES, Corpus
+from kb.errors import OntogrowError
+from learners.phrases import count_phrases
+from ontogrow.api import KnowledgeBase
+
+
+@pytest.fixture
+def cluster():
+    """A scheduler with no workers."""
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as scheduler:
+        yield scheduler
+
+
+@pytest.fixture
+def two_workers(cluster, tmp_path):
+    """Worker processes that nothing restarts."""
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+    command += ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+    processes = [subprocess.Popen(command, cwd=tmp_path) for _ in range(2)]
+    try:
+        with Client(cluster, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield processes
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_local_result_even_if_a_worker_is_killed(
+    cluster, two_workers, jsonl, cases, tiny_shards, tmp_path
+):
+    address, source = cluster.scheduler_address, jsonl(**cases)
+    local = KnowledgeBase(tmp_path / "local")
+    remote = KnowledgeBase(tmp_path / "remote", scheduler=address)
+    assert remote.read(source) == local.read(source)
+    here, there = Corpus(local.folder.read()), Corpus(remote.folder.read(), scheduler=address)
+    assert len(here) == len(there) == 8
+    for ours, theirs in zip(here, there, strict=True):
+        assert all(ours.read(table).equals(theirs.read(table)) for table in SHARD_TABLES)
+    assert count_phrases(there).equals(count_phrases(here))
+
+    with pytest.raises(ValueError, match="'x'"):
+        list(workers.spread(partial(int, base=2), ["1", "x"], address))
+
+    def tokens():
+        yield from here
+        two_workers[0].send_signal(signal.SIGKILL)  # while it holds work and results
+        yield from here
+
+    found = workers.spread(attrgetter("tokens"), tokens(), address)
+    assert [rows.rows() for rows in found] == [shard.tokens.rows() for shard in here] * 2
+    assert [process.poll() for process in two_workers] == [-signal.SIGKILL, None]
+
+
+def test_a_scheduler_with_no_workers_is_named(cluster, monkeypatch):
+    monkeypatch.setattr(workers, "WORKER_WAIT_SECONDS", 0.1)
+    with pytest.raises(OntogrowError, match="has no workers"):
+        list(workers.spread(len, ["a"], cluster.scheduler_address))
+
+
+def test_an_address_that_is_no_scheduler_is_named(jsonl, tmp_path):
+    with pytest.raises(OntogrowError, match="No Dask scheduler answers at nonsense://here"):
+        KnowledgeBase(tmp_path / "knowledge", scheduler="nonsense://here").read(jsonl(a="Cysts."))
+    assert not (tmp_path / "knowledge").exists()
