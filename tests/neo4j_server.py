@@ -69,6 +69,7 @@ def running(memory="512m"):
         "server.memory.pagecache.size": memory,
         "dbms.security.auth_enabled": "true",
         "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "false",
     }
