@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import IO, Any, NamedTuple
 
 import polars as pl
@@ -34,13 +35,9 @@ LINE_BREAKS = re.compile("[\t-\r\x1c-\x1e\x85\u2028\u2029]")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class Passages(NamedTuple):
-    """A document as both formats count it: the title, one space, and the body."""
-
-    id: str
-    title: str
-    body: str
-    mentions: list[dict[str, Any]]
+class Passage(NamedTuple):
+    text: str
+    mentions: list[dict[str, Any]]  # `start` counts within the passage
 
 
 def holds_its_title(document: Document) -> bool:
@@ -50,19 +47,21 @@ def holds_its_title(document: Document) -> bool:
     return is_marked and document.text.startswith(document.title)
 
 
-def _passages(batches: Iterable[Batch]) -> Iterator[Passages]:
+def _passages(batches: Iterable[Batch]) -> Iterator[tuple[str, Passage, Passage]]:
+    """The id, title and body of each document. Both formats put one space between the two."""
     for documents, mentions in batches:
         by_row = mentions.partition_by("row", as_dict=True)
         for row, document in enumerate(documents):
-            found = by_row[row,].to_dicts() if (row,) in by_row else []
-            title, body = document.title, document.text
-            if holds_its_title(document):
-                body = body[len(title) + 1 :]
-            else:
-                for mention in found:
-                    shift = len(title) + 1 if mention["field"] == "text" else 0
-                    mention.update(start=mention["start"] + shift, end=mention["end"] + shift)
-            yield Passages(document.id, title, body, found)
+            cut = len(document.title) if holds_its_title(document) else 0
+            if cut == len(document.title) and document.text[cut : cut + 1].isspace():
+                cut += 1
+            title, body = Passage(document.title, []), Passage(document.text[cut:], [])
+            for found in by_row[row,].to_dicts() if (row,) in by_row else ():
+                if found["field"] == "title" or found["start"] < cut:
+                    title.mentions.append(found)
+                else:
+                    body.mentions.append(found | {"start": found["start"] - cut})
+            yield document.id, title, body
 
 
 def write_json_lines(batches: Iterable[Batch], file: IO[bytes]) -> None:
@@ -78,12 +77,16 @@ def write_tsv(batches: Iterable[Batch], file: IO[bytes]) -> None:
 
 
 def write_pubtator(batches: Iterable[Batch], file: IO[bytes]) -> None:
-    for document in _passages(batches):
-        name = re.sub(r"[|\s]", "_", document.id)
-        rows = [[f"{name}|t|{document.title}"], [f"{name}|a|{document.body}"]]
-        columns = ("start", "end", "text", "ontology", "term")
-        rows += [[name, *(str(found[key]) for key in columns)] for found in document.mentions]
-        lines = ("\t".join(LINE_BREAKS.sub(" ", cell) for cell in row) for row in rows)
+    for given_id, title, body in _passages(batches):
+        name = re.sub(r"[|\s]", "_", given_id)
+        rows: list[list[object]] = [[f"{name}|t|{title.text}"], [f"{name}|a|{body.text}"]]
+        for offset, passage in ((0, title), (len(title.text) + 1, body)):
+            for found in passage.mentions:
+                start, text = offset + found["start"], found["text"]
+                rows.append(
+                    [name, start, start + len(text), text, found["ontology"], found["term"]]
+                )
+        lines = ("\t".join(LINE_BREAKS.sub(" ", str(cell)) for cell in row) for row in rows)
         file.write("\n".join([*lines, "\n"]).encode())
 
 
@@ -97,30 +100,30 @@ def write_bioc(batches: Iterable[Batch], file: IO[bytes]) -> None:
                     xml.write(text)
             xml.write("\n")
             for document in _passages(batches):
-                xml.write(_bioc_document(document), pretty_print=True)
+                xml.write(_bioc_document(*document), pretty_print=True)
     file.write(b"\n")
 
 
-def _bioc_document(document: Passages) -> etree._Element:
+def _bioc_document(name: str, title: Passage, body: Passage) -> etree._Element:
     def add(parent: etree._Element, tag: str, text: object, **attributes: str) -> None:
         etree.SubElement(parent, tag, attributes).text = NOT_IN_XML.sub(" ", str(text))
 
     root = etree.Element("document")
-    add(root, "id", document.id)
-    parts = (("title", 0, document.title), ("abstract", len(document.title) + 1, document.body))
-    for kind, offset, text in parts:
+    add(root, "id", name)
+    offset, numbers = 0, count(1)
+    for kind, (text, mentions) in [("title", title)] * bool(title.text) + [("abstract", body)]:
         passage = etree.SubElement(root, "passage")
         add(passage, "infon", kind, key="type")
         add(passage, "offset", offset)
         add(passage, "text", text)
-        for number, found in enumerate(document.mentions, 1):
-            if offset <= found["start"] < offset + len(text):
-                annotation = etree.SubElement(passage, "annotation", id=str(number))
-                add(annotation, "infon", found["ontology"], key="type")
-                add(annotation, "infon", found["term"], key="identifier")
-                length = str(found["end"] - found["start"])
-                etree.SubElement(annotation, "location", offset=str(found["start"]), length=length)
-                add(annotation, "text", found["text"])
+        for found in mentions:
+            annotation = etree.SubElement(passage, "annotation", id=str(next(numbers)))
+            add(annotation, "infon", found["ontology"], key="type")
+            add(annotation, "infon", found["term"], key="identifier")
+            place = {"offset": str(offset + found["start"]), "length": str(len(found["text"]))}
+            etree.SubElement(annotation, "location", place)
+            add(annotation, "text", found["text"])
+        offset += len(text) + 1
     return root
 
 

@@ -24,7 +24,7 @@ SHORT_FORM = r"[^\W_][\w'’/+&.-]{1,11}"
 BRACKETED = re.compile(rf"\((?:({SHORT_FORM})|([^\W_][^()\n;,=<>]{{5,100}}))(?:\)|[;,] )")
 SHORT_FORM_BEFORE = re.compile(rf"(?<!\S)({SHORT_FORM}) $")
 # A long form lies within one clause, and this many characters.
-CLAUSE_END = re.compile(r"[.?!;:,]\s|[\n\t]|\s[(\[]|[)\]]\s")
+CLAUSE_END = re.compile(r"[.?!;:,]\s|[\n\t]|\s[(\[]")
 LONGEST = 120
 WORD = re.compile(r"[^\W_]+")
 LINKING_WORDS = frozenset("a an and as at by for from in is of on or the to was were with".split())
@@ -93,4 +93,5 @@ def _long_form_length(short: str, clause: str) -> int:
             # "5-hydroxytryptamine (HT)" does not start after the hyphen.
             best_fit, best_length = fit, len(clause) - clause.rfind(" ", 0, start) - 1
     long = clause[len(clause) - best_length :].lstrip("\"'“‘([")
-    return len(long) if len(long) > len(short) + 1 else 0
+    is_whole = long.count("(") == long.count(")") and not long.endswith(")")
+    return len(long) if is_whole and len(long) > len(short) + 1 else 0

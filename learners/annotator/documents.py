@@ -1,6 +1,6 @@
 """Annotating documents that are not stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -9,10 +9,10 @@ from kb.annotated_text import holds_its_title
 from kb.schema.corpus import Document
 from learners.annotator.index import Index
 from learners.annotator.mentions import find_in_shard
-from loaders.text.blocks import find_blocks
-from loaders.text.sentences import split_sentences
-from loaders.text.tagger import classify, shipped_weights, universal_tags
-from loaders.text.words import Words
+from loaders.text import tag
+from loaders.text.batches import in_batches, in_parts
+
+PLACES = {"row": pl.UInt32, "offset": pl.Int64}
 
 
 def find_in_documents(
@@ -22,19 +22,41 @@ def find_in_documents(
 
     `start` and `end` count code points in the `field`, which is "text" or "title".
     """
-    documents = [replace(one, title="") if holds_its_title(one) else one for one in documents]
-    sentences, tokens = split_sentences(find_blocks(documents))
-    classes = classify(tokens, Words(tokens["word"]), shipped_weights())
-    tokens = tokens.with_columns(tag=universal_tags(classes))
+    parts = list(_parts(documents))
+    places = pl.DataFrame([part[:2] for part in parts], PLACES, orient="row")
+    found, done = [], 0
+    for batch in in_batches(part for _, _, part in parts):
+        found.append(_find(index, batch, places[done : done + len(batch)], longest))
+        done += len(batch)
+    mentions = pl.concat(found or [_find(index, [], places, longest)])
+    ids = pl.Series("document", [document.id for document in documents], pl.String)
+    return mentions.insert_column(1, ids.gather(mentions["row"]))
+
+
+def _parts(documents: Sequence[Document]) -> Iterator[tuple[int, int, Document]]:
+    """Row, offset and content. A very long document comes in parts, which bounds memory."""
+    for row, document in enumerate(documents):
+        end = 0
+        for part in in_parts(
+            replace(document, title="") if holds_its_title(document) else document
+        ):
+            offset = document.text.index(part.text, end)
+            yield row, offset, part
+            end = offset + len(part.text)
+
+
+def _find(
+    index: Index, documents: list[Document], places: pl.DataFrame, longest: bool
+) -> pl.DataFrame:
+    sentences, tokens = tag(documents)
     found = find_in_shard(index, sentences, tokens, longest=longest)
     homes = sentences.select("document", "start", is_title=pl.col("kind") == "title")
     homes = homes[found["sentence"]]
-    ids = pl.Series([document.id for document in documents], dtype=pl.String)
+    rows, offsets = places[homes["document"]]
     return found.select(
-        row=homes["document"],
-        document=ids.gather(homes["document"]),
+        row=rows,
         field=pl.when(homes["is_title"]).then(pl.lit("title")).otherwise(pl.lit("text")),
-        start=pl.col("start") + homes["start"],
-        end=pl.col("end") + homes["start"],
+        start=pl.col("start") + homes["start"] + offsets,
+        end=pl.col("end") + homes["start"] + offsets,
         **{column: column for column in ("text", "term", "name", "ontology", "match")},
     )

@@ -23,18 +23,31 @@ DESIGNATORS = [
 ]
 # Words that any prose uses in one loose sense or another, whatever an ontology means by them.
 VAGUE_WORDS = (
-    "action activity agent application area aspect assembly balance band bar base basis beam "
-    "black block blue bridge brown cap center chain change channel class cluster code "
-    "collection column component condition construct control core course cycle degree design "
-    "development double element end entity event factor feature field figure flag focus form "
-    "formation fragment frame function fusion gap gray green group guide host indicator "
-    "intermediate junction key kind label layer level line link loop marker match matter measure "
-    "model module name network number object orange order origin outcome pair panel part path "
-    "pattern period phase piece place plate point pool position probe process product range "
-    "rate read red region report rescue response result role root sample scale score section "
-    "segment series set sheet side signal single site size source space spot stage state step "
-    "structure study subject support surface system table tag target test time tool transition "
-    "turn type unit value variant view white window yellow zone"
+    "action activity agent application area aspect assembly balance band bar base basis beam black "
+    "block blue bridge brown cap center chain change channel class cluster code collection column "
+    "component condition construct control core course cycle degree design development double "
+    "element end entity event factor feature field figure flag focus form formation fragment frame "
+    "function fusion gap gray green group guide host indicator intermediate junction key kind "
+    "label layer level line link loop marker match matter measure model module name network number "
+    "object orange order origin outcome pair panel part path pattern period phase piece place "
+    "plate point pool position probe process product range rate read red region report rescue "
+    "response result retinal role root sample scale score section segment series set sheet side "
+    "signal single site size source space spot stage state step structure study subject support "
+    "surface system table tag target test time tool transition turn type unit value variant view "
+    "white window yellow zone"
+).split()
+# No word in one of these is a term.
+IDIOMS = (
+    "lead to, lead author, lead investigator, lead compound, lead time, lead role, take the lead, "
+    "took the lead, taken the lead, taking the lead, gold standard, silver lining, in light of, "
+    "in the light of, shed light, on the other hand, on the one hand, at hand, at the heart of, "
+    "in the face of, rule of thumb, head to head, body of evidence, body of work, bear in mind, "
+    "years of age, in the eye of, in the same vein, in a similar vein, acid test, mouse click"
+).split(", ")
+# After these, "to" is a preposition and a noun follows: "exposed to lead".
+BEFORE_PREPOSITION = (
+    "allergic allergy attributed compared due exposed exposure related resistance resistant "
+    "response secondary sensitive sensitivity similar"
 ).split()
 # Common names of organisms that far more often mean something else.
 UNLIKELY_ORGANISMS = (

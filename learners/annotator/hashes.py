@@ -24,6 +24,10 @@ def word_hashes(words: pl.Series) -> Hashes:
     return words.hash().to_numpy()
 
 
+def among(hashes: Hashes, words: list[str]) -> Flags:
+    return pl.Series(hashes).is_in(pl.Series(words).hash().implode()).to_numpy()
+
+
 def runs(starts: Places, lengths: Places) -> Places:
     """The ranges that begin at `starts`, one after another.
 

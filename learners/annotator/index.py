@@ -1,5 +1,6 @@
 """The index: every way to write each name, sorted by hash, with what tells terms apart."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -21,7 +22,10 @@ INDEX_VERSION = 1
 MATCH = pl.Enum(["abbreviation", "name", "variant", "initial", "reworded", "derived", "clipped"])
 SCOPE = pl.Enum(["label", "exact", "related", "narrow", "broad"])
 # Terms below one of these are properly named by adjectives: "mild", "left", "white".
-QUALITY = r"(?i)^([a-z]+[ _]){0,2}(quality|qualifier|modifier|descriptor|attribute|characteristic|property)$"
+QUALITY = (
+    r"(?i)^([a-z]+[ _]){0,2}"
+    r"(attribute|characteristic|descriptor|modifier|property|qualifier|quality)$"
+)
 # InChI and SMILES: no prose has them, and they are half of all the words in ChEBI's names.
 STRUCTURE = r"^InChI|^[^ ]{8,}[=@][^ ]*$"
 # A term says nothing if half of its ontology, and at least this many terms, lie within it.
@@ -32,7 +36,7 @@ GENERIC_TERMS = 100
 class Index:
     """Plain tables, so that an index can be kept in files and sent to other machines."""
 
-    # id, name, ontology, branch, is_taxon, is_quality, is_generic, subgroups
+    # id, name, ontology, branch, is_taxon, is_quality, is_generic, is_wanted, subgroups
     terms: pl.DataFrame
     # hash, term (a row of `terms`), text, scope, match, cue, is_covered; by hash
     entries: pl.DataFrame
@@ -49,6 +53,12 @@ class Index:
     def _hashes(self) -> Hashes:
         return self.entries["hash"].to_numpy()
 
+    def limited_to(self, ontologies: Collection[str]) -> "Index":
+        """The same index, which finds only the terms of these ontologies."""
+        known = set(self.terms["ontology"].unique())
+        wanted = pl.col("ontology").is_in(list(known.intersection(ontologies)))
+        return replace(self, terms=self.terms.with_columns(is_wanted=wanted))
+
     def with_ids(self, old: pl.Series, new: pl.Series) -> "Index":
         """The same index, but mentions of the `old` terms report the `new` ids."""
         return replace(self, terms=self.terms.with_columns(pl.col("id").replace(old, new)))
@@ -62,7 +72,8 @@ class Index:
         """The entries with one of these hashes, each with the columns of its term."""
         _, rows = rows_with(self._hashes, hashes.unique().sort().to_numpy())
         entries = self.entries[rows]
-        return entries.hstack(self.terms.drop("id", "name", "ontology")[entries["term"]])
+        terms = self.terms.drop("id", "name", "ontology")[entries["term"]]
+        return entries.hstack(terms).filter("is_wanted").drop("is_wanted")
 
 
 def build_index(
@@ -141,7 +152,9 @@ def _described(terms: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
     sizes = Hierarchy(edges.filter("is_inner")).descendant_counts()
     sized = live.join(sizes, on="id", how="left", maintain_order="left")
     return sized.select(
-        *("id", "name", "definition", "ontology", "branch", "is_taxon"),
+        *("id", "name", "definition", "branch", "is_taxon"),
+        ontology=pl.col("ontology").cast(pl.Enum(live["ontology"].unique().sort())),
+        is_wanted=True,
         is_quality=pl.col("id").is_in(qualities["descendant"].implode()),
         is_generic=pl.col("id").is_in(generic["id"].implode()),
         subgroups=(pl.col("descendants") + 1).fill_null(0).cast(pl.UInt32),
@@ -150,10 +163,11 @@ def _described(terms: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
 
 def _listed(names: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
     """The names that can be looked for, each with the row of its term."""
+    is_ncbi = pl.col("id").str.starts_with("NCBITaxon:")
     numbered = terms.select(
         *(pl.col("id").hash(), "branch", "is_taxon", "subgroups"),
         # NCBI writes the label of what is no organism in lower case: "plasmids", "unidentified".
-        is_informal=(pl.col("ontology") == "NCBITaxon") & pl.col("name").str.contains(r"^\p{Ll}"),
+        is_informal=is_ncbi & pl.col("name").str.contains(r"^\p{Ll}"),
     )
     listed = (
         names.filter(pl.col("key").str.contains(r"\p{L}"), ~pl.col("text").str.contains(STRUCTURE))
@@ -161,6 +175,13 @@ def _listed(names: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
         .join(numbered.with_row_index("term"), on="id", maintain_order="left")
         .filter(~pl.col("is_informal") | pl.col("text").str.contains(r"\p{Lu}"))
     )
+    # Capitals mark no symbols in a terminology that is written in nothing else.
+    text = pl.col("text")
+    is_in_capitals = text.str.contains(r"\p{Lu}{4} ").any() & ~text.str.contains("[a-z]").any()
+    styles = listed.filter(~pl.col("is_taxon")).group_by("branch").agg(loud=is_in_capitals)
+    if loud := styles.filter("loud")["branch"].to_list():
+        is_loud = pl.col("branch").is_in(pl.Series(loud, dtype=pl.UInt64).implode())
+        listed = listed.with_columns(pl.when(is_loud).then(text.str.to_lowercase()).otherwise(text))
     return listed.drop("id", "is_informal").with_columns(cue=pl.lit(""))
 
 

@@ -6,7 +6,18 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from learners.annotator.hashes import BASE, Filter, Flags, Hashes, Places, runs, word_hashes
+from kb.names import name_keys
+from learners.annotator.hashes import (
+    BASE,
+    Filter,
+    Flags,
+    Hashes,
+    Places,
+    among,
+    phrase_hashes,
+    runs,
+    word_hashes,
+)
 from loaders.text.words import SOFT_HYPHEN, Words
 
 # A possessive ending, a run of letters or digits, or any one other character.
@@ -49,6 +60,15 @@ class KeyWords:
             first, last = first[longer], last[longer] + 1
             hashes = hashes[longer] * np.uint64(BASE) + self.key[last]
         return as_spans(found)
+
+    def are(self, keys: list[str]) -> Flags:
+        return among(self.key, keys)
+
+    def phrases(self, phrases: pl.Series) -> pl.DataFrame:
+        """Rows of first and last for each occurrence of one of a few phrases."""
+        hashes, beginnings = phrase_hashes(name_keys(phrases))
+        spans = self.spans(Filter.of(beginnings))
+        return spans.filter(pl.col("hash").is_in(pl.Series(hashes).implode())).drop("hash")
 
     def at(self, sentences: pl.Series, offsets: pl.Series) -> Places:
         """The first word that starts at or after each offset in a sentence."""

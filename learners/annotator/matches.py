@@ -4,10 +4,12 @@ import numpy as np
 import polars as pl
 
 from learners.annotator.context import SPAN
+from learners.annotator.english import BEFORE_PREPOSITION, IDIOMS
+from learners.annotator.hashes import Flags, runs
 from learners.annotator.index import MATCH, Index
 from learners.annotator.key_words import KeyWords, written
 from learners.annotator.rewording import reworded_spans
-from learners.annotator.senses import fits_its_place, judge
+from learners.annotator.senses import OTHER_SIGNS, fits_its_place, judge
 from learners.annotator.short_forms import find_uses, spelled_out, without_glosses
 
 COLUMNS = [
@@ -60,9 +62,46 @@ def _stated(
         tag=tokens["tag"].gather(token),
         is_part=pl.col("end") - pl.col("start") < (tokens["end"] - tokens["start"]).gather(token),
         is_shouted=is_shouted.gather(spans["sentence"]),
+        in_idiom=_in_idiom(words)[spans["first"].to_numpy()],
+        needs_noun_here=_needs_noun(words)[spans["first"].to_numpy()],
     )
     judged = judged.drop(*alike, "text", "subgroups")
-    return spans.join(judged, on="form").filter(fits_its_place()).select(COLUMNS)
+    return _with_edges(spans.join(judged, on="form").filter(fits_its_place()), sentences)
+
+
+def _in_idiom(words: KeyWords) -> Flags:
+    first, last = words.phrases(pl.Series(IDIOMS)).to_numpy().T
+    flags = np.zeros(len(words), np.bool_)
+    flags[runs(first, last - first + 1)] = True
+    return flags
+
+
+def _needs_noun(words: KeyWords) -> Flags:
+    """The places where the tagger's verb is more likely a noun: "Lead poisoning"."""
+    after_preposition = np.roll(words.are(["to"]), 1) & np.roll(words.are(BEFORE_PREPOSITION), 2)
+    return after_preposition | (words.start == 0)
+
+
+def _with_edges(matches: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
+    """Take in the marks that a name starts or ends with, where the text has them too."""
+    opening, closing = pl.col("opening"), pl.col("closing")
+    has_edges = (opening != "") | (closing != "")
+    edged, start, end = matches.filter(has_edges), pl.col("start"), pl.col("end")
+    text = pl.lit(sentences["text"].gather(edged["sentence"]))
+    text = text.str.replace_many({"−": "-", "⁻": "-", "’": "'"})
+    edged = edged.with_columns(
+        is_written=text.str.head(start).str.ends_with(opening)
+        & text.str.slice(end).str.starts_with(closing)
+    )
+    is_written = pl.col("is_written")
+    # Round brackets and quotes are a matter of style, but "Cl-" is not "Cl".
+    is_lacking = ~is_written & (opening + closing).str.contains(r"[-\[*]")
+    edged = edged.filter(~(is_lacking & pl.col("is_formula"))).with_columns(
+        start - is_written * opening.str.len_chars(),
+        end + is_written * closing.str.len_chars(),
+        pl.col("distance") | is_lacking.cast(pl.UInt32) * OTHER_SIGNS,
+    )
+    return pl.concat([matches.filter(~has_edges).select(COLUMNS), edged.select(COLUMNS)])
 
 
 def _abbreviated(

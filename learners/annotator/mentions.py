@@ -28,7 +28,8 @@ def find_in_shard(
         found = found.filter(~pl.col("is_generic"))
     found = found.select("sentence", "start", "end", "branch", "term", "match")
     found = _with_brackets(_longest(found) if longest else found, sentences)
-    found = found.sort("sentence", "start", -pl.col("end"), "term")
+    found = found.sort("sentence", "start", -pl.col("end"), "term", "match")
+    found = found.unique(["sentence", "start", "end", "branch"], keep="first", maintain_order=True)
     terms = index.terms.select("id", "name", "ontology")[found["term"]]
     places = tokens["sentence"].to_numpy().astype(np.int64) << 32 | tokens["start"].to_numpy()
 
@@ -45,7 +46,7 @@ def find_in_shard(
         text=written(found, sentences),
         term=terms["id"],
         name=terms["name"],
-        ontology=terms["ontology"],
+        ontology=terms["ontology"].cast(pl.String),
         match=pl.col("match").cast(pl.String),
     ).cast({pl.Int64: pl.UInt32})
 

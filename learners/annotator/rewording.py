@@ -11,17 +11,13 @@ import numpy as np
 import polars as pl
 
 from learners.annotator.english import ARTICLES, DESIGNATORS, FUNCTION_WORDS, PREPOSITIONS
-from learners.annotator.hashes import Filter, Flags, Hashes, Places, word_hashes
+from learners.annotator.hashes import Filter, Flags, Hashes, Places, among, word_hashes
 from learners.annotator.key_words import KeyWords, as_spans
 
 MAX_WORDS = 5
 MAX_SKIPPED = 2
 # An odd number, which sets the head apart in a sum of hashes.
 HEAD = np.uint64(0xD6E8FEB86659FD93)
-
-
-def _among(hashes: Hashes, words: list[str]) -> Flags:
-    return pl.Series(hashes).is_in(pl.Series(words).hash().implode()).to_numpy()
 
 
 def as_nouns(keys: Hashes, nouns: pl.DataFrame) -> Hashes:
@@ -68,10 +64,10 @@ def reworded_hashes(phrases: pl.Series, nouns: pl.DataFrame) -> Hashes:
     lengths = phrases.list.len().to_numpy().astype(np.int64)
     starts = np.cumsum(lengths) - lengths
     keys = word_hashes(phrases.explode())
-    is_preposition = _among(keys, PREPOSITIONS)
+    is_preposition = among(keys, PREPOSITIONS)
     passed = np.cumsum(is_preposition)
-    is_linking = is_preposition | _among(keys, ARTICLES)
-    may_head = (passed == np.repeat(passed[starts], lengths)) & ~_among(keys, DESIGNATORS)
+    is_linking = is_preposition | among(keys, ARTICLES)
+    may_head = (passed == np.repeat(passed[starts], lengths)) & ~among(keys, DESIGNATORS)
     heads = np.maximum.reduceat(np.where(may_head, np.arange(len(keys)), 0), starts)
     sums = np.add.reduceat(as_nouns(keys, nouns) * ~is_linking, starts)
     return sums + HEAD * keys[np.maximum(heads, starts)]
@@ -88,8 +84,8 @@ def reworded_spans(
     def tagged(*wanted: str) -> Flags:
         return tags.is_in(wanted).to_numpy()
 
-    is_preposition = _among(words.key, PREPOSITIONS)
-    is_article = _among(words.key, ARTICLES) & np.roll(is_preposition, 1)
+    is_preposition = words.are(PREPOSITIONS)
+    is_article = words.are(ARTICLES) & np.roll(is_preposition, 1)
     is_content = tagged("NOUN", "PROPN", "ADJ", "NUM") & ~is_preposition & ~is_article
     is_cut = words.after_break | (words.sentence != np.roll(words.sentence, 1))
     phrase = np.cumsum(is_cut | ~(is_content | is_preposition | is_article))
@@ -97,12 +93,13 @@ def reworded_spans(
     phrase, links = phrase[places], np.cumsum(is_preposition)[places]
     keys = words.key[places]
     stems = as_nouns(keys, nouns)
-    may_head, may_skip = ~_among(keys, DESIGNATORS), tagged("ADJ")[places]
+    may_head, may_skip = ~among(keys, DESIGNATORS), tagged("ADJ")[places]
     may_skip &= (np.bincount(words.token) == 1)[words.token[places]]
     # "Growth of the heart valve" is not "heart growth": the phrase must end with the name.
     ends_phrase = np.append((np.diff(phrase) > 0) | (np.diff(links) > 0), True)
 
-    found = [as_spans([(places[:0], places[:0], keys[:0])]).with_columns(skipped=0)]
+    found = [(places[:0], places[:0], keys[:0])]
+    skips = [places[:0]]
     starts = np.flatnonzero(words.opens[places])
     for width in range(2, MAX_WORDS + MAX_SKIPPED + 1):
         starts = starts[starts + width <= len(places)]
@@ -119,9 +116,9 @@ def reworded_spans(
             hashes = whole - stems[left_out].sum(axis=1)
             hits = np.flatnonzero((may_skip[left_out] & (left_out != head[:, None])).all(axis=1))
             hits = hits[known.passes(hashes[hits])]
-            spans = as_spans([(places[first[hits]], places[window[hits, -1]], hashes[hits])])
-            found.append(spans.with_columns(skipped=len(skipped)))
-    return pl.concat(found)
+            found.append((places[first[hits]], places[window[hits, -1]], hashes[hits]))
+            skips.append(np.full(len(hits), len(skipped)))
+    return as_spans(found).with_columns(skipped=np.concatenate(skips).astype(np.int32))
 
 
 def _skips(width: int) -> Iterator[Places]:

@@ -21,6 +21,8 @@ from learners.annotator.key_words import BREAK
 SYMBOL_LETTERS = 5
 # The bits of `distance`, the gravest difference highest.
 OTHER_CASE, OTHER_ENDING, OTHER_SIGNS = 1, 2, 4
+# What a name has before its first word and after its last: "(-)-nicotine", "Cl-", "Crohn's".
+OPENING, CLOSING = r"^[^\p{L}\p{N}+]+", r"(?:['’]s|[^\p{L}\p{M}\p{N}+.]+)$"
 ONLY_DESIGNATORS = r"(?i)^(({0})[\s-]+)+({0}|a)$".format("|".join(DESIGNATORS))
 ONLY_FUNCTION_WORDS = r"(?i)^(({})\b\s*)+$".format("|".join(FUNCTION_WORDS))
 
@@ -45,23 +47,27 @@ def judge(pairs: pl.DataFrame, frequencies: pl.DataFrame) -> pl.DataFrame:
             is_word=written.str.contains(r"^\p{L}+$"),
             is_symbol=_is_symbol(name),
             same_case=written_letters.str.strip_suffix("s") == name_letters.str.strip_suffix("s"),
-            same_signs=_signs(written) == _signs(name),
+            same_signs=_signs(written) == _signs(name.str.replace_all(f"{OPENING}|{CLOSING}", "")),
+            opening=name.str.extract(OPENING, 0).fill_null(""),
+            closing=name.str.extract(CLOSING, 0).fill_null(""),
+            is_formula=~name.str.contains(r"\p{L}{3}|\p{Greek}"),
         )
         .with_columns(zipf=pl.when(is_word).then(_zipf(frequencies)).fill_null(0))
     )
-    is_known_word = (zipf >= KNOWN) & (match == "name")
+    is_known_word = (zipf >= KNOWN) & (match == "name") & ~is_symbol
     return (
         described.filter(~_is_another_word())
         .select(
             *(column for column in pairs.columns if column != "is_generic"),
-            "is_word",
+            *("is_word", "is_formula", "opening", "closing"),
             distance=OTHER_CASE * (~same_case).cast(pl.UInt32)
             + OTHER_ENDING * (word != name_letters.str.to_lowercase()).cast(pl.UInt32)
             + OTHER_SIGNS * (~same_signs).cast(pl.UInt32),
             is_doubtful=_is_doubtful(),
             is_vague=is_word & ~is_symbol & _is_one_of(VAGUE_WORDS),
             is_generic=pl.col("is_generic") & is_word & ((zipf >= COMMON) | (match == "derived")),
-            needs_noun=is_known_word & ~is_symbol,
+            may_be_verb=~is_known_word,
+            may_be_adjective=~is_known_word | _is_one_of(VAGUE_WORDS) | _is_proper_adjective(),
             needs_shouting=_is_symbol(written) & ~is_symbol & _is_short(written),
             needs_quiet=is_symbol & (zipf >= COMMON),
         )
@@ -74,12 +80,15 @@ def fits_its_place() -> pl.Expr:
     and in a sentence that is in capitals or not.
     """
     tag, is_part, is_shouted = pl.col("tag"), pl.col("is_part"), pl.col("is_shouted")
-    is_noun = ~tag.is_in(["ADJ", "VERB", "AUX", "ADV", "ADP"])
-    # "Mild" names a quality, and "human" or "bovine" an organism, as an adjective.
-    may_describe = pl.col("is_quality") | (is_taxon & (tag == "ADJ"))
+    is_adjective, is_verb = (
+        (tag == "ADJ") & ~is_part,
+        tag.is_in(["VERB", "AUX", "ADV", "ADP"]) & ~is_part,
+    )
     return pl.all_horizontal(
-        ~pl.col("needs_noun") | is_noun | is_part | may_describe,
-        (match != "derived") | ~is_noun | is_part | is_taxon,
+        ~is_adjective | pl.col("may_be_adjective"),
+        ~is_verb | pl.col("may_be_verb") | pl.col("is_quality") | pl.col("needs_noun_here"),
+        (match != "derived") | is_adjective | is_verb | is_part | is_taxon,
+        ~(is_word & pl.col("in_idiom")),
         ~pl.col("needs_shouting") | is_shouted,
         ~pl.col("needs_quiet") | ~is_shouted,
     )
@@ -99,9 +108,9 @@ def _letters(text: pl.Expr) -> pl.Expr:
 
 
 def _signs(text: pl.Expr) -> pl.Expr:
-    """What tells "(+)-camphor" from "(-)-camphor", and "C=C" from "CC"."""
-    plain = text.str.normalize("NFKD").str.replace_all("−", "-")
-    return plain.str.extract_all(r"[+=#*@]|-[)\]]|-$").list.join("")
+    """What tells "(+)-camphor" from "camphor", and "C=C" from "CC"."""
+    plain = text.str.normalize("NFKD")
+    return plain.str.extract_all(r"[+=#*@]").list.join("")
 
 
 def _is_symbol(text: pl.Expr) -> pl.Expr:
@@ -114,6 +123,11 @@ def _is_short(text: pl.Expr) -> pl.Expr:
     return text.str.contains(rf"^\p{{L}}{{1,{SYMBOL_LETTERS}}}$")
 
 
+def _is_proper_adjective() -> pl.Expr:
+    """ "Mild" names a quality as an adjective, "human" an organism, "atypical" anything."""
+    return pl.col("is_quality") | is_taxon | ((scope == "label") & (zipf < COMMON))
+
+
 def _is_one_of(words: list[str]) -> pl.Expr:
     return word.is_in([one + ending for one in words for ending in ("", "s", "es")])
 
@@ -122,7 +136,6 @@ def _is_another_word() -> pl.Expr:
     # "Il2" is "IL2", and a long rare word is the same word in any case.
     has_number = name.str.contains(r"\d") & ~written.str.contains(" ")
     is_distinctive = (has_number & (size > 1)) | ((size > SYMBOL_LETTERS) & (zipf < KNOWN))
-    is_formula = ~name.str.contains(r"\p{L}{3}|\p{Greek}")
     gained_a_space = written.str.contains(r"\s") & ~name.str.contains(r"[\s-]")
     # The key of "news" is "new".
     lost_its_s = name.str.contains(r"^\p{L}{2,3}s$") & ~written.str.contains("[sS]$")
@@ -131,7 +144,7 @@ def _is_another_word() -> pl.Expr:
         written.str.contains(ONLY_DESIGNATORS),
         written.str.contains(ONLY_FUNCTION_WORDS) & ~(is_symbol & same_case),
         is_symbol & ~same_case & ~is_distinctive,
-        is_formula & (~same_case | ~same_signs | gained_a_space),
+        pl.col("is_formula") & (~same_case | ~same_signs | gained_a_space),
         lost_its_s & ~is_taxon,
         (match == "initial") & ~written.str.contains(r"^(\p{Lu}\.\s*|[B-HJ-Z] )\p{Ll}"),
         (match == "derived") & word.str.ends_with("s") & ~name.str.ends_with("s") & ~is_taxon,
@@ -149,7 +162,7 @@ def _is_doubtful() -> pl.Expr:
     is_everyday = (zipf >= COMMON) | (lost_its_capital & (zipf >= KNOWN) & (size <= SYMBOL_LETTERS))
     is_minor_genus = is_capitalised & (pl.col("subgroups") < LARGE_TAXON)
     of_taxon = pl.any_horizontal(
-        is_loose & (size <= 2),
+        is_loose & ((size <= 2) | (is_plain_word & lost_its_capital)),
         # Many a genus is also a Latin or an English word: "Cornea", "Data".
         is_plain_word & is_minor_genus & (lost_its_capital | (zipf >= KNOWN)),
         is_plain_word & _is_one_of(UNLIKELY_ORGANISMS),

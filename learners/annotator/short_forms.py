@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from kb.names import name_keys
 from learners.annotator.abbreviations import find_abbreviations
-from learners.annotator.hashes import Filter, Flags, Places, phrase_hashes, runs
+from learners.annotator.hashes import Flags, Places, runs
 from learners.annotator.key_words import KeyWords, written
 
 
@@ -19,17 +18,15 @@ def find_uses(sentences: pl.DataFrame, words: KeyWords) -> pl.DataFrame:
     """
     defined = find_abbreviations(sentences["text"])
     row = defined["row"]
-    hashes, beginnings = phrase_hashes(name_keys(_singular(defined["short"])))
-    plurals, plural_beginnings = phrase_hashes(name_keys(_singular(defined["short"]) + "s"))
+    short = _singular(defined["short"])
     defined = defined.select(
         document=sentences["document"].gather(row),
-        short=_singular(defined["short"]),
+        short=short,
         long_first=words.at(row, defined["start"]),
         long_last=words.at(row, defined["end"]) - 1,
         gloss=words.at(row, defined["short_start"]),
     )
-    spans = words.spans(Filter.of(np.concatenate([beginnings, plural_beginnings])))
-    spans = spans.filter(pl.col("hash").is_in(pl.Series(np.append(hashes, plurals)).implode()))
+    spans = words.phrases(pl.concat([short, short + "s"]).unique())
     places = words.locate(spans)
     uses = spans.select(
         "first",
@@ -38,18 +35,28 @@ def find_uses(sentences: pl.DataFrame, words: KeyWords) -> pl.DataFrame:
         short=_singular(written(places, sentences)),
     )
     # A short form may be defined anew. The latest definition holds, or else the first to come.
-    distance = pl.col("first") - pl.col("gloss")
+    defined = defined.filter(pl.col("long_first") <= pl.col("long_last"))
+    first = pl.col("first")
+    is_first = pl.struct("document", "short").is_first_distinct()
+    defined = defined.with_columns(since=pl.when(is_first).then(0).otherwise("gloss"))
     return (
-        uses.join(defined, on=["document", "short"])
-        .filter(pl.col("long_first") <= pl.col("long_last"))
-        .sort("first", -pl.col("last"), distance < 0, distance.abs())
-        .filter(pl.col("first") > pl.col("last").cum_max().shift(fill_value=-1))
+        uses.sort("first")
+        .join_asof(
+            defined.sort("since"),
+            left_on="first",
+            right_on="since",
+            by=["document", "short"],
+            check_sortedness=False,
+        )
+        .drop_nulls("gloss")
+        .sort("first", -pl.col("last"))
+        .filter(first > pl.col("last").cum_max().shift(fill_value=-1))
         .select(
             "first",
             "last",
             "long_first",
             "long_last",
-            is_gloss=(distance == 0) & (pl.col("first") == pl.col("long_last") + 1),
+            is_gloss=(first == pl.col("gloss")) & (first == pl.col("long_last") + 1),
         )
     )
 

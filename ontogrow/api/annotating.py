@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Literal
+from typing import IO, TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -46,6 +46,19 @@ class Annotating(Base):
         documents = self._to_annotate(sources, **reading)
         return _as_frame(self._annotated(documents, ontologies, lexicon, longest))
 
+    def iter_annotations(
+        self,
+        *sources: Source,
+        ontologies: Sequence[str] = (),
+        lexicon: bool = False,
+        longest: bool = True,
+        **reading: Any,
+    ) -> Iterator["pd.DataFrame"]:
+        """`annotate` a few documents at a time, so that a corpus of any size fits in memory."""
+        documents = self._to_annotate(sources, **reading)
+        batches = self._annotated(documents, ontologies, lexicon, longest)
+        return (_as_frame([batch]) for batch in batches)
+
     def annotate_text(
         self,
         texts: str | Iterable[str],
@@ -69,13 +82,16 @@ class Annotating(Base):
         self,
         file: Source | IO[bytes],
         *sources: Source,
-        format: Literal["jsonl", "tsv", "bioc", "pubtator"] = "jsonl",
+        format: str = "jsonl",
         ontologies: Sequence[str] = (),
         lexicon: bool = False,
         longest: bool = True,
         **reading: Any,
     ) -> None:
-        """`annotate` into a file, a few documents at a time, so a corpus of any size will do."""
+        """`annotate` into a path or an open binary file, a few documents at a time.
+
+        `format` is "jsonl", "tsv", "bioc" (XML) or "pubtator".
+        """
         from kb.annotated_text import WRITERS
 
         if format not in WRITERS:
@@ -100,11 +116,11 @@ class Annotating(Base):
         from ontogrow.api.name_index import stored_index
 
         wanted = self._vocabularies(ontologies, lexicon)
-        work = partial(_annotate, stored_index(self._stored()), wanted, longest)
+        work = partial(_annotate, stored_index(self._stored()).limited_to(wanted), longest)
         return iter(track(spread(work, in_batches(documents), self.scheduler), "Annotating"))
 
-    def _vocabularies(self, ontologies: Sequence[str], lexicon: bool) -> pl.Expr:
-        """The test for the mentions that were asked for."""
+    def _vocabularies(self, ontologies: Sequence[str], lexicon: bool) -> list[str]:
+        """The ontologies to look for, the lexicon counting as one."""
         from ontogrow.api.name_index import LEXICON
 
         snapshot = self._stored()
@@ -119,16 +135,14 @@ class Annotating(Base):
             if name.lower() not in loaded:
                 choices = ", ".join(loaded.values()) or "none"
                 raise OntogrowError(f"No ontology {name} is loaded. Loaded: {choices}.")
-        if loaded and not names and not lexicon:
-            return pl.col("ontology") != LEXICON
         chosen = [loaded[name.lower()] for name in names]
-        return pl.col("ontology").is_in([*chosen, LEXICON] if lexicon or not loaded else chosen)
+        return [*chosen, LEXICON] if lexicon or not loaded else chosen or list(loaded.values())
 
 
-def _annotate(index: "Index", wanted: pl.Expr, longest: bool, documents: list[Document]) -> "Batch":
+def _annotate(index: "Index", longest: bool, documents: list[Document]) -> "Batch":
     from learners.annotator import find_in_documents
 
-    return documents, find_in_documents(index, documents, longest=longest).filter(wanted)
+    return documents, find_in_documents(index, documents, longest=longest)
 
 
 def _as_frame(batches: Iterable["Batch"]) -> "pd.DataFrame":

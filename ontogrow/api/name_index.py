@@ -7,13 +7,14 @@ from hashlib import sha256
 from pathlib import Path
 
 import polars as pl
+import pyarrow as pa
 
 from kb.atomic import replacing
 from kb.decisions import DecisionStore, unreleased, with_status
 from kb.folder import Snapshot
 from kb.names import name_keys
 from kb.progress import log
-from kb.schema.facts import FACTS
+from kb.schema.facts import FACTS, USER_CATEGORIES
 from kb.schema.ontology import EDGES, NAMES, TERMS
 from learners.annotator import INDEX_VERSION, Index, build_index
 
@@ -27,8 +28,8 @@ def stored_index(snapshot: Snapshot) -> Index:
     version = _version(snapshot)
     paths = {part: folder / f"{version}.{part}.arrow" for part in PARTS}
     # Missing or damaged files only mean that the index is built again.
-    with suppress(OSError, pl.exceptions.PolarsError):
-        return Index(**{part: pl.read_ipc(path) for part, path in paths.items()})
+    with suppress(OSError, pa.ArrowException):
+        return Index(**{part: _mapped(path) for part, path in paths.items()})
     index = _built(snapshot)
     try:
         _keep(index, paths, folder)
@@ -51,7 +52,14 @@ def _keep(index: Index, paths: dict[str, Path], folder: Path) -> None:
         stale.unlink(missing_ok=True)
     for part, path in paths.items():
         with replacing(path) as draft, draft.open("wb") as file:
-            getattr(index, part).write_ipc(file)
+            table = getattr(index, part).rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
+            with pa.ipc.new_file(file, table.schema) as writer:
+                writer.write_table(table)
+
+
+def _mapped(path: Path) -> pl.DataFrame:
+    """Mapped and not read, so that a short text costs only the pages that it touches."""
+    return pl.DataFrame(pa.ipc.open_file(pa.memory_map(str(path))).read_all())
 
 
 def _built(snapshot: Snapshot) -> Index:
@@ -72,10 +80,14 @@ def _built(snapshot: Snapshot) -> Index:
     )
     new_names = new_names.with_columns(key=name_keys(new_names["text"]))
     terms = snapshot.scan(TERMS).drop("xrefs").collect()
+    # A category's name is a clue to its instances, though not itself looked for.
+    categories = snapshot.table(USER_CATEGORIES).select("id", "name", ontology=pl.lit(LEXICON))
+    new_terms = pl.concat([new_terms, categories], how="diagonal")
+    instances = facts.select(subject="id", relation=pl.lit("instance_of"), object="category")
     index = build_index(
         pl.concat([snapshot.table(NAMES), new_names], how="diagonal"),
         terms=pl.concat([terms, new_terms.with_columns(obsolete=False)], how="diagonal"),
-        edges=snapshot.table(EDGES),
+        edges=pl.concat([snapshot.table(EDGES), instances], how="diagonal"),
     )
     # A learned name is an instance, and the term that it gets is its category.
     return index.with_ids(facts["id"], facts["category"])

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ontogrow.cli.common import Format, knowledge_base, show
+from ontogrow.cli.common import TABLE_ROWS, Format, knowledge_base, show
 from ontogrow.cli.reading import FullText, IdColumn, Limit, TextColumns
 
 commands = typer.Typer()
@@ -59,4 +59,15 @@ def annotate(
     if form is not Output.table:
         kb.write_annotations(sys.stdout.buffer, *sources, format=form.value, **options)
         return
-    show(kb.annotate(*sources, **options), Format.table)
+    import pandas as pd
+
+    # A table shows only the first rows, so the other documents are not even read.
+    frames = []
+    for frame in kb.iter_annotations(*sources, **options):
+        frames.append(frame)
+        if sum(map(len, frames)) > TABLE_ROWS:
+            break
+    found = pd.concat(frames)
+    show(found.head(TABLE_ROWS), Format.table)
+    if len(found) > TABLE_ROWS:
+        print(f"The first {TABLE_ROWS} rows. --format tsv or jsonl lists all.", file=sys.stderr)
