@@ -4,6 +4,7 @@ The mapping is at https://www.w3.org/TR/owl2-mapping-to-rdf/
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from kb.rdf import OWL, RDF, RDFS, STRING, TRIPLE, TYPE
 
 NOTES = pl.List(pl.Struct(dict.fromkeys(["predicate", "object", "datatype"], pl.String)))
 # Ids may be CURIEs. The object is a literal if it has a datatype.
-AXIOM = {
+AXIOM: dict[str, Any] = {
     "subject": pl.String,
     "predicate": pl.String,
     "object": pl.String,

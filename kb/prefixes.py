@@ -62,7 +62,7 @@ class Prefixes:
         iris = iris.with_columns(
             namespace=pl.coalesce(iri.str.extract(pattern) for pattern in NAMESPACE_PATTERNS)
         ).drop_nulls()
-        wishes = {namespace: prefix for prefix, namespace in reversed((declared or {}).items())}
+        wishes = {namespace: prefix for prefix, namespace in sorted((declared or {}).items())}
         # The largest namespace chooses first.
         sizes = iris.group_by("namespace").len().sort("len", "namespace", descending=[True, False])
         chosen = {space: self._choose(space, wishes.get(space)) for space in sizes["namespace"]}

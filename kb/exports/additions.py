@@ -35,10 +35,10 @@ def link_axioms(rows: pl.DataFrame, notes: pl.Expr | None = None) -> pl.DataFram
 def with_sentences(changes: pl.DataFrame, snapshot: Snapshot, *, wanted: bool) -> pl.DataFrame:
     """Add `sentences`. They may hold patient data, so they are empty unless `wanted`."""
     evidence = pl.concat(snapshot.scan(table) for table in (SUGGESTION_EVIDENCE, FACT_EVIDENCE))
-    evidence = evidence.filter(pl.col("subject").is_in(changes["id"].implode())).collect()
-    found = evidence.group_by(id="subject").agg(
+    relevant = evidence.filter(pl.col("subject").is_in(changes["id"].implode())).collect()
+    found = relevant.group_by(id="subject").agg(
         documents=pl.col("document").unique().sort(),
-        sentences=pl.col("sentence").unique(maintain_order=True).head(None if wanted else 0),
+        sentences=pl.col("sentence").unique(maintain_order=True).slice(0, None if wanted else 0),
     )
     # A decision keeps its own documents, because it outlives the suggestion.
     found = found.drop(set(changes.columns) & {"documents"})

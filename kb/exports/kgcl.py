@@ -36,7 +36,7 @@ def write(selection: Selection, output: Output) -> None:
         is_plain = all(re.fullmatch(r"\w+:[^\s']+", name, flags=re.ASCII) for name in ids)
         if (
             is_plain
-            and "'" not in change.get("name", change.get("new_value", ""))
+            and "'" not in change.get("name", "") + change.get("new_value", "")
             and not ids & uncreated
         ):
             commands.append(COMMANDS[change["type"]].format_map(change))

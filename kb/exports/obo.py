@@ -138,8 +138,8 @@ def _spelling(
     for (kind, name), stanza in zip(keys, stanzas, strict=True):
         if kind == "Typedef":
             spelling |= dict.fromkeys(re.findall(r"(?m)^xref: *(\S+)", stanza), name)
-    ids = pl.concat(selection.additions.select("subject", "object", "via").get_columns())
-    ids = ids.unique().drop_nulls().to_frame("id")
+    used = pl.concat(selection.additions.select("subject", "object", "via").get_columns())
+    ids = used.unique().drop_nulls().to_frame("id")
     for curie, iri in ids.with_columns(
         iri=expand(pl.col("id"), selection.prefixes, base="")
     ).rows():

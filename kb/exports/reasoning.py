@@ -94,7 +94,7 @@ def _reason(batches: list[pl.DataFrame]) -> set[str]:
     try:
         import owlready2
     except ImportError:
-        raise OntogrowError("The reasoner is an extra: install ontogrow[reasoner].") from None
+        raise OntogrowError("The reasoner needs the library owlready2. Install it.") from None
 
     world = owlready2.World()
     try:

@@ -19,8 +19,12 @@ subject, other = pl.col("subject_id"), pl.col("object_id")
 
 
 def write(selection: Selection, output: Output) -> None:
-    terms = selection.snapshot.scan(TERMS).filter(~pl.col("obsolete"))
-    terms = terms.select("id", "xrefs", "ontology").collect()
+    terms = (
+        selection.snapshot.scan(TERMS)
+        .filter(~pl.col("obsolete"))
+        .select("id", "xrefs", "ontology")
+        .collect()
+    )
     own = terms.filter(pl.col("ontology").is_in(selection.chosen))
     xrefs = own.select(subject_id="id", object_id="xrefs").explode("object_id").drop_nulls()
     rows = pl.concat(

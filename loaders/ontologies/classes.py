@@ -68,9 +68,7 @@ def read_graph(graph: Graph, syntax: str) -> Statements:
     unread = about.filter(pl.col("role").is_null(), ~predicate.is_in([TYPE, OIO + "id"]))
     skipped = Counter(dict(unread.group_by(_last_word(predicate)).len().iter_rows()))
     skipped["axiom annotation"] = len(_typed(triples, OWL + "Axiom"))
-    skipped["individual"] = (
-        ~_typed(triples, OWL + "NamedIndividual").is_in(classes.implode())
-    ).sum()
+    skipped["individual"] = len(set(_typed(triples, OWL + "NamedIndividual")) - set(classes))
     skipped["definition of a relation"] = len(_typed(triples, OWL + "ObjectProperty"))
     skipped["class expression"] = (
         _pairs(triples, SUBCLASS).filter(~_is_named(end) | ~_is_named(subject)).height

@@ -112,8 +112,8 @@ def plain_text() -> pl.Expr:
 
 def quoted_text() -> pl.Expr:
     # Without both quotation marks, the text runs up to its scope or its list of sources.
-    loose = pl.when(~value.str.contains(QUOTED)).then(value)
-    loose = loose.str.replace(r"\s*(\s(EXACT|NARROW|BROAD|RELATED)\b.*|\[[^\[]*\])$", "")
+    unclosed = pl.when(~value.str.contains(QUOTED)).then(value)
+    loose = unclosed.str.replace(r"\s*(\s(EXACT|NARROW|BROAD|RELATED)\b.*|\[[^\[]*\])$", "")
     # A quotation mark that nobody escaped is followed by neither a scope nor the sources.
     closed = r'^"(?:[^"\\]|\\.)*"(?:\s*(?:$|[\[{!])|\s+(?i:EXACT|NARROW|BROAD|RELATED)\b)'
     inner = pl.when(~value.str.contains(closed)).then(value).str.extract(r'^"(.*)"[^"]*\[')

@@ -105,13 +105,13 @@ def _with_notes(rows: pl.DataFrame) -> pl.DataFrame:
         value.str.replace(AFTER_TEXT, "")
     )
     # Commas part the sources, unless escaped or inside a description.
-    sources = value.str.extract(r'\[((?:[^\]"\\]|\\.|"[^"]*")*)\]').str.extract_all(
+    listed = value.str.extract(r'\[((?:[^\]"\\]|\\.|"[^"]*")*)\]').str.extract_all(
         r'(?:[^,"\\]|\\.|"[^"]*")+'
     )
-    sources = quoting.select("row", value=sources).explode("value")
-    pairs = value.str.extract(r'\s\{((?:[^{}"]|"(?:[^"\\]|\\.)*")*)\}\s*(?:!.*)?$')
-    pairs = pairs.str.extract_all(r'[^\s,=]+\s*=\s*(?:"(?:[^"\\]|\\.)*"|[^,]*)')
-    pairs = rows.filter(value.str.contains("{", literal=True)).select("row", value=pairs)
+    sources = quoting.select("row", value=listed).explode("value")
+    braces = value.str.extract(r'\s\{((?:[^{}"]|"(?:[^"\\]|\\.)*")*)\}\s*(?:!.*)?$')
+    settings = braces.str.extract_all(r'[^\s,=]+\s*=\s*(?:"(?:[^"\\]|\\.)*"|[^,]*)')
+    pairs = rows.filter(value.str.contains("{", literal=True)).select("row", value=settings)
     key = value.str.extract(r"^([^\s=]+)")
     key = (
         pl.when(key.str.contains(":"))

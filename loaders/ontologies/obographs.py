@@ -13,7 +13,7 @@ from kb.errors import InputError
 from kb.rdf import OIO, OWL, RDF, RDFS, STRING, TYPE
 from loaders.ontologies.triples import Graph
 
-Row = tuple[str, str, str, str | None]
+Row = tuple[str, str, str | None, str | None]
 Json = dict[str, Any]
 
 PROPERTY_TYPES = {"ANNOTATION": "AnnotationProperty", "DATA": "DatatypeProperty"}
