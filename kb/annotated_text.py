@@ -40,19 +40,12 @@ class Passage(NamedTuple):
     mentions: list[dict[str, Any]]  # `start` counts within the passage
 
 
-def holds_its_title(document: Document) -> bool:
-    """Whether the title is the start of the text, as in a document from BioC or PubTator."""
-    size = len(document.title)
-    is_marked = any(block[:2] == (0, size) for block in document.blocks[:1])
-    return is_marked and document.text.startswith(document.title)
-
-
 def _passages(batches: Iterable[Batch]) -> Iterator[tuple[str, Passage, Passage]]:
     """The id, title and body of each document. Both formats put one space between the two."""
     for documents, mentions in batches:
         by_row = mentions.partition_by("row", as_dict=True)
         for row, document in enumerate(documents):
-            cut = len(document.title) if holds_its_title(document) else 0
+            cut = len(document.title) if document.holds_its_title else 0
             if cut == len(document.title) and document.text[cut : cut + 1].isspace():
                 cut += 1
             title, body = Passage(document.title, []), Passage(document.text[cut:], [])

@@ -1,11 +1,9 @@
 """Annotating documents that are not stored."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import polars as pl
 
-from kb.annotated_text import holds_its_title
 from kb.schema.corpus import Document
 from learners.annotator.index import Index
 from learners.annotator.mentions import find_in_shard
@@ -37,9 +35,7 @@ def _parts(documents: Sequence[Document]) -> Iterator[tuple[int, int, Document]]
     """Row, offset and content. A very long document comes in parts, which bounds memory."""
     for row, document in enumerate(documents):
         end = 0
-        for part in in_parts(
-            replace(document, title="") if holds_its_title(document) else document
-        ):
+        for part in in_parts(document):
             offset = document.text.index(part.text, end)
             yield row, offset, part
             end = offset + len(part.text)

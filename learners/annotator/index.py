@@ -17,7 +17,7 @@ from learners.annotator.homonyms import mark_homonyms
 from learners.annotator.rewording import rewordable, reworded_hashes
 
 # Raise this when the same names would give another index, so that stored ones are built again.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 # How a mention comes to name its term, the most direct first.
 MATCH = pl.Enum(["abbreviation", "name", "variant", "initial", "reworded", "derived", "clipped"])
 SCOPE = pl.Enum(["label", "exact", "related", "narrow", "broad"])

@@ -10,6 +10,7 @@ import polars as pl
 
 from kb.atomic import replacing
 from kb.errors import InputError, OntogrowError
+from kb.loaded import ontologies_named
 from kb.progress import track
 from kb.schema.corpus import Document
 from kb.schema.facts import FACTS
@@ -124,19 +125,15 @@ class Annotating(Base):
         from ontogrow.api.name_index import LEXICON
 
         snapshot = self._stored()
-        loaded = {name.lower(): name for name in snapshot.table(ONTOLOGIES)["id"]}
+        loaded = snapshot.table(ONTOLOGIES)["id"].to_list()
         has_lexicon = not snapshot.scan(FACTS).head(1).collect().is_empty()
         if not loaded and not has_lexicon:
             raise InputError(snapshot.root, "there are no names to find. Run `load` or `learn`.")
         if lexicon and not has_lexicon:
             raise InputError(snapshot.root, "there is no lexicon yet. Run `learn`.")
         names = [ontologies] if isinstance(ontologies, str) else ontologies
-        for name in names:
-            if name.lower() not in loaded:
-                choices = ", ".join(loaded.values()) or "none"
-                raise OntogrowError(f"No ontology {name} is loaded. Loaded: {choices}.")
-        chosen = [loaded[name.lower()] for name in names]
-        return [*chosen, LEXICON] if lexicon or not loaded else chosen or list(loaded.values())
+        chosen = [found for name in names for found in ontologies_named(snapshot, name)]
+        return [*chosen, LEXICON] if lexicon or not loaded else chosen or loaded
 
 
 def _annotate(index: "Index", longest: bool, documents: list[Document]) -> "Batch":
