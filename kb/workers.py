@@ -6,7 +6,6 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from functools import partial
 from typing import Any, TypeVar
 
 from kb.errors import OntogrowError
@@ -49,7 +48,7 @@ def _on_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     # Polars and NumPy release the interpreter's lock, and threads share one copy of an index.
     threads = min(os.cpu_count() or 1, MAX_THREADS)
     with ThreadPoolExecutor(threads) as pool:
-        yield from _in_order(partial(pool.submit, work), items, threads)
+        yield from _in_order(lambda item: pool.submit(work, item), items, threads)
 
 
 def _on_cluster(

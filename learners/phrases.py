@@ -1,21 +1,14 @@
 """Candidate names: the noun phrases of the corpus, and the parts of them that could be names."""
 
-from functools import partial
-
 import polars as pl
 
 from kb.corpus import Corpus, Shard
+from kb.schema.corpus import TOKENS
+from learners.counting import added_up
 
 LONGEST_NAME = 8  # tokens
-# Past this many distinct names, about 1 GB, counting forgets the rarer half.
+# Past this many distinct phrases, counting forgets the rarer half.
 MAX_COUNTED = 8_000_000
-COUNT_COLUMNS = {
-    "key": pl.String,
-    "text": pl.String,  # a common spelling
-    "mentions": pl.UInt32,
-    "whole": pl.UInt32,  # the mentions that are a whole phrase
-    "documents": pl.UInt32,
-}
 
 
 def occurrences(shard: Shard, *, linked: bool = False, text: bool = True) -> pl.DataFrame:
@@ -107,36 +100,18 @@ def _of_links(tokens: pl.DataFrame, phrases: pl.DataFrame) -> pl.DataFrame:
     )["phrase", "far_end"]
 
 
-def count_phrases(corpus: Corpus, *, linked: bool = False, min_mentions: int = 1) -> pl.DataFrame:
-    """COUNT_COLUMNS for the keys of `occurrences`, the most mentioned first.
-
-    Counts are exact up to MAX_COUNTED distinct keys. Beyond that, rare ones can be too low.
-    """
-    parts = [pl.DataFrame(schema={**COUNT_COLUMNS, "spelled": pl.UInt32})]
-    for counts in corpus.map(partial(count_shard, linked=linked), "Counting phrases"):
-        parts.append(counts)
-        if sum(part.height for part in parts) > 1.5 * MAX_COUNTED:
-            total = _summed(pl.concat(parts))
-            if total.height > MAX_COUNTED:
-                total = total.filter(pl.col("mentions") > pl.col("mentions").median())
-            # Joining to "" copies the strings, which frees the buffers of those that went.
-            parts = [total.with_columns(pl.col("key", "text") + "")]
-    total = _summed(pl.concat(parts)).filter(pl.col("mentions") >= min_mentions)
-    return total.select(*COUNT_COLUMNS).sort("mentions", "key", descending=[True, False])
+def phrase_keys(shard: Shard) -> pl.Series:
+    """The name key of each noun phrase; empty for one that is too long to be a name."""
+    first, last = shard.phrases["first"], shard.phrases["last"]
+    is_short = last - first < LONGEST_NAME
+    keys = span_keys(shard.read(TOKENS, "key")["key"], first, last.zip_with(is_short, first))
+    return pl.select(key=pl.when(is_short).then(keys).otherwise(pl.lit(""))).to_series()
 
 
-def count_shard(shard: Shard, *, linked: bool = False) -> pl.DataFrame:
-    """COUNT_COLUMNS for one shard, and `spelled`: how often the name was spelled as `text`."""
-    spans = occurrences(shard, linked=linked)
-    document = shard.sentences["document"].gather(spans["sentence"])
-    spans = spans.with_columns(is_new=pl.struct("key", document).is_first_distinct())
-    spellings = spans.group_by("key", "text", maintain_order=True).agg(
-        pl.sum("whole"), mentions=pl.len(), documents=pl.sum("is_new"), spelled=pl.len()
-    )
-    return _summed(spellings).with_columns(pl.col("key", "text") + "")
+def count_phrases(corpus: Corpus) -> pl.DataFrame:
+    """The `count` of each `key` of `phrase_keys`, in no order. The corpus must not be empty."""
+    return added_up(corpus.map(_count_shard, "Counting noun phrases"), "key", most=MAX_COUNTED)
 
 
-def _summed(counts: pl.DataFrame) -> pl.DataFrame:
-    commonest = pl.col("text").get(pl.col("spelled").arg_max())
-    sums = pl.sum("mentions", "whole", "documents")
-    return counts.group_by("key").agg(commonest, sums, pl.max("spelled"))
+def _count_shard(shard: Shard) -> pl.DataFrame:
+    return phrase_keys(shard).value_counts().with_columns(pl.col("key") + "")

@@ -10,6 +10,9 @@ from loaders.text.words import Mask, Words, after, before, openings, spaced
 # N noun, J adjective or participle, 9 a number that names ("type 2"), - a link between two words
 NOUN_PHRASE = r"(?:[JN]9?-?)*N9?"
 
+# A longer word is a sequence or a code.
+LONGEST_NAME_WORD = 100
+
 # Adjectives that count or point, and so are no part of a name.
 QUANTIFIERS = (
     "such other many several few fewer more most less least much same various numerous own "
@@ -52,6 +55,7 @@ def _roles(words: Words, classes: Classes, gap: Mask) -> np.ndarray:
     unit, number = words.among(UNITS.lower()), words.are(r"\d[\d.,/-]*")
     is_word = words.are(r".*\p{L}.*") & ~words.among(f"{QUANTIFIERS} {ADVERBIALS}")
     is_word &= ~(words.are(NO_NAME) | unit & before(number))
+    is_word &= (words.vocabulary.str.len_chars() <= LONGEST_NAME_WORD).to_numpy().take(words.index)
     noun = is_word & among(classes, "NOUN PROPN X")
     adjective = is_word & among(classes, "ADJ PARTICIPLE")
     in_situ = words.among("situ") & before(noun, 2) & ~after(noun | adjective)

@@ -32,9 +32,9 @@ def readings(words: pl.Series) -> pl.Series:
 def build_lexicon(wordnet: Path) -> pl.DataFrame:
     """The lexicon, from the folder of WordNet 3.0's index files."""
     uses: Counter[tuple[str, str]] = Counter()
-    for key, _, count in _lines(wordnet / "cntlist.rev"):
+    for key, _, times in _lines(wordnet / "cntlist.rev"):
         lemma, sense = key.split("%")
-        uses[lemma, sense[0]] += int(count)
+        uses[lemma, sense[0]] += int(times)
 
     words: dict[str, Counter[str]] = defaultdict(Counter)
     for part, numbers in PARTS_OF_SPEECH.items():

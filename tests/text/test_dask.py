@@ -48,7 +48,7 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_is_killed(
     assert len(here) == len(there) == 8
     for ours, theirs in zip(here, there, strict=True):
         assert all(ours.read(table).equals(theirs.read(table)) for table in SHARD_TABLES)
-    assert count_phrases(there).equals(count_phrases(here))
+    assert sorted(count_phrases(there).rows()) == sorted(count_phrases(here).rows())
 
     with pytest.raises(ValueError, match="'x'"):
         list(workers.spread(partial(int, base=2), ["1", "x"], address))

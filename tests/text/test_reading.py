@@ -104,10 +104,11 @@ def test_common_phrases_are_counted_exactly_even_when_rare_ones_are_forgotten(
     kb, jsonl, cases, tiny_shards, monkeypatch, most
 ):
     monkeypatch.setattr(phrases, "MAX_COUNTED", most)
+    monkeypatch.setattr("learners.counting.BACKLOG", 5)
     kb.read(jsonl(**cases, last="Velmar rashes are worse than the velmar rash."))
     counts = phrases.count_phrases(Corpus(kb.folder.read()))
-    assert counts.filter(key="velmar rash").rows() == [("velmar rash", "velmar rash", 26, 26, 25)]
-    assert counts.height <= 1.5 * most
+    assert counts.filter(key="velmar rash").rows() == [("velmar rash", 26)]
+    assert counts.height <= most
 
 
 def test_candidate_names(kb, jsonl):
