@@ -1,6 +1,6 @@
 """The categories to learn, each with what is known about it before any text is read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -16,12 +16,12 @@ from learners.bootstrap.mentions import Mentions
 class Category:
     id: str
     potential: Items  # its potential seeds
-    lineage: tuple[str, ...]  # the ids of its ancestors, nearest first
-    excluded: frozenset[str]  # no name is promoted both here and there
-    siblings: frozenset[str]  # they may share names, but mostly do not
-    confirmed: Items  # by a curator; these are always seeds
-    struck: Items  # out, by a curator
-    elsewhere: Items  # what the ontologies place outside it
+    lineage: tuple[str, ...] = ()  # the ids of its ancestors, nearest first
+    excluded: frozenset[str] = frozenset()  # no name is promoted both here and there
+    siblings: frozenset[str] = frozenset()  # they may share names, but mostly do not
+    confirmed: Items = field(default_factory=NO_ITEMS.copy)  # by a curator, and always seeds
+    # Struck out by a curator, or placed outside the category by an ontology.
+    barred: Items = field(default_factory=NO_ITEMS.copy)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,15 @@ class Syllabus:
                 placed = [placed_by[own], *(seeds[o] for o in excluded if o in seeds)]
                 elsewhere = np.setdiff1d(np.concatenate(placed), np.union1d(potential, approved))
             categories.append(
-                Category(own, potential, lineage, excluded, siblings, approved, barred, elsewhere)
+                Category(
+                    own,
+                    potential,
+                    lineage,
+                    excluded,
+                    siblings,
+                    approved,
+                    np.union1d(barred, elsewhere),
+                )
             )
         return categories
 

@@ -44,11 +44,25 @@ def _unit(rows: np.ndarray) -> Scores:
     return np.asarray(rows / np.where(lengths > 1e-4, lengths, np.inf), np.float32)
 
 
+def _nesting(mentions: Mentions) -> list[pl.Expr]:
+    """ "recurrent lung cancer" is rare beside "lung cancer", and its first word opens many names."""
+    keys, counts = mentions.phrases["key"], mentions.phrases["mentions"]
+    tail, stem = (
+        pl.lit(counts.gather(mentions.numbers(keys.str.extract(part))) / counts).log()
+        for part in (r"^\S+ (.*)", r"(.*) \S+$")
+    )
+    opener = pl.col("key").str.extract(r"^(\S+) ")
+    opened = pl.when(opener.is_not_null()).then(pl.len().over(opener).log())
+    return [tail.is_not_null(), *(ratio.clip(0).fill_null(0) for ratio in (tail, stem, opened))]
+
+
 def _usage(mentions: Mentions) -> Scores:
     """What tells a name from a fragment, a description or an everyday word."""
     text = pl.col("text")
     habits = mentions.sample.group_by("phrase").agg(
-        pl.mean("opens", "closes"),
+        pl.mean("opens", "closes", "place"),
+        whole=(pl.col("opens") & pl.col("closes")).mean(),
+        earliest=pl.min("place").sqrt(),
         listed=pl.col("wrapper").is_not_null().mean().sqrt(),
         capital=text.str.contains(r"^\p{Lu}").mean(),
         plural=text.str.ends_with("s").mean(),
@@ -59,7 +73,8 @@ def _usage(mentions: Mentions) -> Scores:
     measures = [
         *(pl.col(name) for name in habits.columns[1:]),
         *(pl.col("mentions").log(), spread, spread**2, spread.clip(upper_bound=2)),
-        pl.col("whole") / pl.col("mentions"),
+        *_nesting(mentions),
+        pl.col("tag").is_in(["ADJ", "VERB"]),
         *(zipf, zipf > 0, zipf.clip(3)),
         *(text.str.len_chars().log(), text.str.count_matches(" ").log1p()),
         *(text.str.contains(mark) for mark in (r"\p{Lu}.*\p{Lu}", r"\d", "/")),

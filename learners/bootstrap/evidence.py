@@ -39,13 +39,13 @@ def places(
     """
     found = rows_of(learner.patterns, facts["item"].to_numpy(), rules)
     sample = learner.mentions.sample[found["mention"]]
-    listed = learner.lists.matches(facts.filter("is_seed")["item"].to_numpy())
+    listed = learner.lists.ids[learner.lists.learned(facts.filter("is_seed")["item"].to_numpy())[0]]
     found = found.with_columns(
         *sample.select("sentence_id", "start", "end", "text"),
         is_whole=sample["opens"] & sample["closes"],
         is_inside=sample["-1"] != 0,
         is_about=is_about[sample["document"].to_numpy()],
-        is_listed=found["mention"].is_in(listed),
+        is_listed=sample["wrapper"].is_in(listed.implode()).fill_null(False),
     ).join(facts.select("item", "id", "methods", "given_as"), on="item")
     spelling = ["item", "text"]
     is_inside, by_pattern = pl.col("is_inside"), pl.col("pattern").is_not_null()

@@ -12,6 +12,7 @@ from learners.bootstrap.mentions import Mentions
 from learners.bootstrap.morphology import morphology
 from learners.bootstrap.patterns import context_patterns
 from learners.bootstrap.ranking import Ranker
+from learners.bootstrap.rivals import Rivals
 from learners.bootstrap.settings import EXTRACTORS, Settings
 
 
@@ -21,7 +22,7 @@ class Learner:
     def __init__(self, mentions: Mentions) -> None:
         self.mentions = mentions
         self.patterns = context_patterns(mentions)
-        self.lists = Lists(mentions.sample, mentions.phrases.height)
+        self.lists = Lists(mentions.listed, mentions.phrases.height)
 
     @cached_property
     def morphology(self) -> Extractor:
@@ -33,9 +34,10 @@ class Learner:
 
     def loop(self, syllabus: Syllabus, settings: Settings) -> Loop:
         extractors = {name: getattr(self, name) for name in EXTRACTORS if settings.uses(name)}
+        rivals = Rivals(self.mentions.in_documents) if settings.uses("rivals") else None
         return Loop(
             syllabus.numbered(self.mentions),
-            Integrator(extractors, self.mentions.phrases.height),
+            Integrator(extractors, self.mentions.phrases.height, rivals),
             self.patterns,
             Ranker(self.mentions, by_category(syllabus.titles, self.mentions)),
             settings,

@@ -19,23 +19,18 @@ DETOUR = 0.25
 class Lists:
     """The extractor: a random walk from the seeds, over wrappers and documents, to other items."""
 
-    def __init__(self, sample: pl.DataFrame, size: int) -> None:
-        listed = sample.with_row_index("mention").drop_nulls("wrapper")
+    def __init__(self, listed: pl.DataFrame, size: int) -> None:
         wrapper = listed["wrapper"].rank("dense") - 1
         self.members = matrix(listed["phrase"], wrapper, (size, wrapper.n_unique())).sign()
         self._items_of = shares(Matrix(self.members.T))
         self._documents = np.zeros(self.members.shape[1], np.int64)
         self._documents[wrapper.to_numpy()] = listed["document"]
-        self._mentions, self._wrappers = listed["mention"].to_numpy(), wrapper.to_numpy()
+        self.ids = listed["wrapper"].unique().sort()
 
     def learned(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The wrappers that bracket several seeds, and how many."""
         found, counts = np.unique(self.members[seeds].indices, return_counts=True)
         return found[counts > 1], counts[counts > 1]
-
-    def matches(self, seeds: np.ndarray) -> np.ndarray:
-        """The mentions inside a learned wrapper."""
-        return np.asarray(self._mentions[np.isin(self._wrappers, self.learned(seeds)[0])])
 
     def __call__(self, lessons: Sequence[Lesson]) -> Scores:
         return np.column_stack([np.log1p(self._visits(lesson)) for lesson in lessons])

@@ -25,7 +25,7 @@ def morphology(phrases: pl.DataFrame) -> Extractor:
         words=key.str.split(" "),
         form=pl.concat_list(
             shape.str.replace_all("(aaa)a+|(AAAA)A+", "$1$2"),
-            text.str.count_matches(" ").cast(pl.String),
+            pl.format("{} {}", "tag", text.str.count_matches(" ")),
         ),
     )
     affixes, words, form = (_shared(bags(group)) for group in groups)

@@ -35,17 +35,16 @@ class Patterns:
         self._held = self._holds.T.tocsr()
         self._breadth = np.diff(self._held.indptr)
 
-    def promoted(self, lesson: Lesson) -> tuple[Items, Scores]:
+    def promoted(self, members: Items, others: Items) -> tuple[Items, Scores]:
         """The patterns that best tell the seeds from the rest, and the precision of each."""
         seeds, negatives = (
             np.bincount(self._holds[items].indices, minlength=len(self._breadth))
-            for items in (lesson.seeds, lesson.negatives)
+            for items in (members, others)
         )
         found = np.flatnonzero((seeds >= 2) & (seeds > negatives))
         seeds, negatives, breadth = seeds[found], negatives[found], self._breadth[found]
         precision = (seeds - negatives) / (breadth + SMOOTHING)
-        by_chance = self._breadth @ np.ones(len(self._breadth))
-        by_chance = self._holds[lesson.seeds].nnz / max(by_chance, 1)
+        by_chance = self._holds[members].nnz / max(self._holds.nnz, 1)
         is_telling = seeds / breadth > min(MIN_LIFT * by_chance, (1 + by_chance) / 2)
         # As in Riloff's RlogF, a pattern must be both precise and productive.
         best = np.argsort(-precision * np.log2(seeds), stable=True)
@@ -54,7 +53,7 @@ class Patterns:
 
     def __call__(self, lessons: Sequence[Lesson]) -> Scores:
         def score(lesson: Lesson) -> Scores:
-            patterns, _ = self.promoted(lesson)
+            patterns, _ = self.promoted(lesson.seeds, lesson.negatives)
             held = np.bincount(self._held[patterns].indices, minlength=len(self.mentions))
             return np.asarray(np.log1p(held), np.float32)
 

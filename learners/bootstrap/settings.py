@@ -8,7 +8,7 @@ RANKINGS = ("pmi", "blrt", "mblrt", "none")
 INITIALS = ("ranked", "random")
 EXTRACTORS = ("patterns", "lists", "morphology", "distribution")
 # What can be left out. The paper's loop has only the first three.
-PARTS = (*EXTRACTORS, "votes", "rivals", "retraction", "relations")
+PARTS = (*EXTRACTORS, "rivals", "retraction", "relations")
 # name: (initial, ranking)
 SYSTEMS = {
     "BioNELL": ("ranked", "pmi"),

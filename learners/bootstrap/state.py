@@ -14,12 +14,13 @@ BELIEFS = Table(
         "category": pl.String,
         "item": pl.Int64,
         "status": pl.String,  # given, promoted, held back, blocked or retracted
-        "iteration": pl.Int64,  # of its promotion
+        "iteration": pl.Int64,  # of its promotion; null if it never was a fact
         "confidence": pl.Float64,
         "methods": STRINGS,
         "pmi": pl.Float64,
         "rank": pl.Float64,
         "is_seed": pl.Boolean,
+        "is_off_topic": pl.Boolean,
         "rival": pl.String,  # the excluded category that blocks it, or that holds its other sense
     },
 )
@@ -28,6 +29,9 @@ RULES = Table(
     "rules",
     {"category": pl.String, "pattern": pl.Int64, "precision": pl.Float64, "iteration": pl.Int64},
 )
+# The confidence that a name needs to stay a fact, to become one, and to become a seed.
+RETRACT, PROMOTE, TEACH = 0.35, 0.5, 0.7
+IS_GIVEN = pl.col("status") == "given"
 IS_FACT = pl.col("status").is_in(["given", "promoted"])
 
 
