@@ -19,7 +19,7 @@ def _facts(selection: Selection) -> pl.DataFrame:
     facts = standing_facts(selection.snapshot, sentences=selection.sentences)
     if facts.is_empty():
         raise OntogrowError(
-            "There are no facts yet. Run `learn`, or export the terms' names with --content ontology."
+            "There are no facts yet. Run `learn`, or export term names with --content ontology."
         )
     facts = facts.join(
         selection.labels, left_on="category", right_on="object", how="left", maintain_order="left"

@@ -115,8 +115,9 @@ def test_ncit_has_coded_properties_and_synonyms_on_nodes_of_their_own(read):
       :R82 a owl:ObjectProperty ; rdfs:label "Anatomic_Structure_Is_Physical_Part_Of" .
       :C1 a owl:Class ; rdfs:label "Velmar_Lobe" ; :P90 "Lobus" ; :P97 "A lobe." ;
         oboInOwl:hasRelatedSynonym [ rdfs:label "Velmar Part" ] ;
-        owl:equivalentClass [ owl:intersectionOf ( :C2 [ owl:onProperty :R82 ; owl:someValuesFrom :C3 ] ) ] .
-      :C2 a owl:Class . :C3 a owl:Class .""".replace("( :C2 [", "( :C2\n[")
+        owl:equivalentClass [ owl:intersectionOf ( :C2
+          [ owl:onProperty :R82 ; owl:someValuesFrom :C3 ] ) ] .
+      :C2 a owl:Class . :C3 a owl:Class ."""
     )
     assert ontology.names.rows() == [
         ("NCIT:C1", "Velmar Lobe", "label"),
@@ -132,7 +133,8 @@ def test_ncit_has_coded_properties_and_synonyms_on_nodes_of_their_own(read):
 def test_skos_and_two_namespaces_with_one_name(read):
     def scheme(host):
         return f"""{PREFIXES} @prefix : <http://{host}.example/ducts#> .
-          :a a skos:Concept ; skos:prefLabel "duct" ; skos:narrower :b . :b skos:altLabel "canal" ."""
+          :a a skos:Concept ; skos:prefLabel "duct" ; skos:narrower :b .
+          :b skos:altLabel "canal" ."""
 
     first = read(scheme("one"))
     assert first.edges.rows() == [("ducts:b", "is_a", "ducts:a")]

@@ -57,7 +57,7 @@ def test_a_taxdump_as_folder_tar_and_zip(read, tmp_path):
 def test_a_cut_taxdump_or_archive_is_refused(read):
     with pytest.raises(InputError, match=r"dump\.zip.names\.dmp, last line: the file is cut short"):
         read(zipped(DUMP | {"names.dmp": DUMP["names.dmp"][:-9]}), "dump.zip")
-    with pytest.raises(InputError, match="cut short or damaged"):
+    with pytest.raises(InputError, match="cannot be unpacked"):
         read(zipped(DUMP)[:-60], "dump.zip")
 
 
