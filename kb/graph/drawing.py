@@ -17,6 +17,8 @@ from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES, ONTOLOGIES,
 
 # Raise this with any change to the drawing or the engine's version: graphs are then redrawn.
 EDITION = 2
+# Neo4j indexes no value over 8 kB. HAS_NAME keeps the whole text.
+MAX_INDEXED_LENGTH = 2000
 ASSERTED_TABLES = (ONTOLOGIES, TERMS, NAMES, EDGES, CATEGORIES, EXCLUSIONS)
 LINK_TYPES = {"is_a": "IS_A", "part_of": "PART_OF", "replaced_by": "REPLACED_BY"}
 
@@ -49,9 +51,10 @@ def state(snapshot: Snapshot) -> str:
 
 def asserted_layer(snapshot: Snapshot) -> Layer:
     terms, edges = snapshot.table(TERMS), snapshot.table(EDGES)
-    names = _once(snapshot.table(NAMES), "term", "text", "scope")
+    names = _once(snapshot.table(NAMES), "term", "text", "scope").with_columns(indexable("key"))
     current = current_ids(terms, edges).rename({"current": "current_id"})
     terms = terms.join(current, on="id", how="left", maintain_order="left")
+    terms = terms.with_columns(indexable("name"))
     return Layer(
         nodes={
             "Ontology": snapshot.table(ONTOLOGIES).select("id", "version", "source", "terms"),
@@ -62,6 +65,10 @@ def asserted_layer(snapshot: Snapshot) -> Layer:
             _once(edges, "subject", "relation", "object"), names, snapshot.table(EXCLUSIONS)
         ),
     )
+
+
+def indexable(column: str) -> pl.Expr:
+    return pl.col(column).str.head(MAX_INDEXED_LENGTH)
 
 
 def flagged(terms: pl.DataFrame, categories: pl.DataFrame, seeds: pl.Series) -> pl.DataFrame:

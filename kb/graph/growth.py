@@ -4,7 +4,7 @@ import polars as pl
 
 from kb.decisions import against_release, unreleased
 from kb.folder import Snapshot
-from kb.graph.drawing import Layer, Link, flagged, term_links
+from kb.graph.drawing import Layer, Link, flagged, indexable, term_links
 from kb.names import name_keys
 from kb.schema import RUNS
 from kb.schema.corpus import DOCUMENTS
@@ -68,13 +68,15 @@ def _vocabulary(snapshot: Snapshot) -> Layer:
         ]
     ).drop_nulls("text")
     names = names.with_columns(name_keys(names["text"]), ontology=pl.lit(USER))
-    keys = snapshot.scan(NAMES).select("key").filter(pl.col("key").is_in(names["key"].implode()))
+    names = names.with_columns(indexable("key"))
+    keys = snapshot.scan(NAMES).select(indexable("key"))
+    keys = keys.filter(pl.col("key").is_in(names["key"].implode()))
 
     if TERMS.name not in snapshot.files:
         root = pl.DataFrame({"id": [ROOT], "name": "root", "ontology": MERGE})
         named = pl.concat([root, named], how="diagonal")
     terms = pl.concat([TERMS.empty(), named], how="diagonal").with_columns(
-        pl.col("xrefs").fill_null([]), obsolete=False
+        indexable("name"), pl.col("xrefs").fill_null([]), obsolete=False
     )
     categories = pl.concat([categories, snapshot.table(CATEGORIES)]).unique("id", keep="first")
     exclusions = (

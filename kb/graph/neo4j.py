@@ -155,7 +155,7 @@ class Neo4jStore:
         with session.begin_transaction() as transaction:
             if not transaction.run(HOLD, inventory=claim).single():
                 raise BusyError(f"Another knowledge base is writing to {self._address}.")
-            summary = transaction.run(batch.cypher, rows=batch.rows.rows(), **values).consume()
+            summary = transaction.run(batch.cypher, {"rows": batch.rows.rows(), **values}).consume()
         return summary.counters.nodes_deleted
 
     @contextmanager

@@ -9,6 +9,7 @@ from typing import Any
 from cypher import Engine, named_queries
 from kb.errors import BusyError
 from kb.folder import Folder
+from kb.graph.drawing import MAX_INDEXED_LENGTH
 from kb.graph.guard import guarded
 from kb.graph.store import Answer, OutdatedError, QueryError, Question, Store
 from kb.graph.upkeep import address_in, catch_up, open_store, remember
@@ -77,7 +78,7 @@ class GraphReader:
             if key in TERM_PARAMETERS:
                 values[key] = self._term(str(value), is_category=key == "category")
             elif key == "name":
-                values[key] = name_key(str(value))
+                values[key] = name_key(str(value))[:MAX_INDEXED_LENGTH]
         return self.query(query.text(self.engine), values, max_rows=max_rows, seconds=seconds)
 
     def catch_up(self) -> None:

@@ -16,6 +16,8 @@ SMALL_ONTOLOGY_SHARE = 0.05
 # Two categories overlap if this share of the smaller one's terms have a namesake in the other.
 # Unrelated ontologies stay below it with their few homonyms, and a single one never counts.
 OVERLAP_SHARE = 0.05
+# Names as short as this are symbols, which every field has and which say nothing of overlap.
+SYMBOL_LENGTH = 3
 
 
 def choose_categories(
@@ -109,7 +111,7 @@ def _sharing_names(
     infections of the other, even where these two happen to share no name.
     """
     namesakes = (
-        names.filter(pl.col("key") != "", pl.col("key").is_duplicated())
+        names.filter(pl.col("key").str.len_bytes() > SYMBOL_LENGTH, pl.col("key").is_duplicated())
         .select("term", "key", "ontology")
         .unique()
         .filter(pl.col("ontology").n_unique().over("key") > 1)

@@ -14,6 +14,7 @@ from kb.folder import Change, Snapshot
 from kb.merging.categories import choose_categories, find_exclusions
 from kb.merging.terms import live_hierarchy, merged_edges, merged_terms, root_edges
 from kb.names import name_keys
+from kb.progress import log
 from kb.schema import Table
 from kb.schema.ontology import (
     CATEGORIES,
@@ -29,9 +30,11 @@ from kb.schema.ontology import (
     Ontology,
     own,
 )
+from kb.workers import spread
 
 # Keys are slow to make, so they are kept from one merge to the next.
 KEYED_NAMES = Table(OWN_NAMES.name, OWN_NAMES.columns | {"key": pl.String})
+NAMES_PER_THREAD = 2**16
 # Ids are never deleted from an ontology, so another release holds most of the same ones.
 RELEASE_SHARE = 0.5
 
@@ -71,7 +74,7 @@ def store(change: Change, ontology: Ontology, path: Path, source: str) -> Loaded
 
     change.remove(*change.entries(entry))
     change.put(OWN_TERMS, ontology.terms, entry)
-    change.put(KEYED_NAMES, ontology.names.with_columns(name_keys(ontology.names["text"])), entry)
+    change.put(KEYED_NAMES, _keyed(ontology.names), entry)
     change.put(OWN_EDGES, ontology.edges, entry)
     if ontology.syntax != "taxdump":
         suffixes = re.search(r"(\.\w{1,12}){0,2}$", path.name, flags=re.ASCII)
@@ -107,6 +110,15 @@ def known_prefixes(stored: Snapshot) -> dict[str, str]:
     return {prefix: iri for prefixes in listed for prefix, iri in json.loads(prefixes).items()}
 
 
+def clashes(prefixes: dict[str, str], known: dict[str, str]) -> bool:
+    """Whether a prefix would have two namespaces, or a namespace two prefixes."""
+    return any(
+        (prefix == other) != (iri == other_iri)
+        for prefix, iri in prefixes.items()
+        for other, other_iri in known.items()
+    )
+
+
 def merge(change: Change) -> None:
     """Rebuild the merged tables from all the ontologies that are kept."""
     ontologies = change.table(ONTOLOGIES)["id"]
@@ -121,6 +133,8 @@ def merge(change: Change) -> None:
         ).collect()
 
     names, asserted = gathered(KEYED_NAMES), gathered(OWN_EDGES)
+    if any(_family(name) != name for name in ontologies):  # its files may say the same thing
+        names, asserted = (rows.unique(maintain_order=True) for rows in (names, asserted))
     terms = merged_terms(gathered(OWN_TERMS), asserted)
     edges = merged_edges(terms, asserted)
     hierarchy = live_hierarchy(terms, edges)
@@ -130,6 +144,13 @@ def merge(change: Change) -> None:
     change.put(EDGES, pl.concat([edges, root_edges(terms, hierarchy)]))
     change.put(CATEGORIES, categories)
     change.put(EXCLUSIONS, find_exclusions(categories, names, hierarchy))
+    live = terms.height - terms["obsolete"].cast(pl.Int64).sum() - 1
+    log.info(f"Merged {', '.join(ontologies)}: {live:,} terms, {categories.height} categories.")
+
+
+def _keyed(names: pl.DataFrame) -> pl.DataFrame:
+    shares = [share["text"] for share in names.iter_slices(NAMES_PER_THREAD)] or [names["text"]]
+    return names.with_columns(pl.concat(spread(name_keys, shares)))
 
 
 def _place_for(stored: Snapshot, listed: pl.DataFrame, ontology: Ontology, source: str) -> str:

@@ -17,7 +17,7 @@ def merged_terms(declared: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
     is_shared = declared["id"].is_duplicated()
     shared = (
         declared.filter(is_shared)
-        .sort(pl.col("ontology") != PREFIX, pl.col("name").is_null(), "ontology")
+        .sort(pl.col("ontology") != PREFIX, pl.col("name").is_null(), maintain_order=True)
         .group_by("id", maintain_order=True)
         .agg(
             pl.col("name", "definition", "namespace", "rank").drop_nulls().first(),

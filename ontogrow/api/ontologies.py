@@ -1,5 +1,6 @@
 """Loading and removing ontologies."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,7 +46,8 @@ class Ontologies(Base):
     def _load(
         self, sources: tuple[Source, ...], categories: int | None, min_descendants: int | None
     ) -> pl.DataFrame:
-        from kb.merging.sources import known_prefixes, merge, store
+        from kb.merging.sources import clashes, known_prefixes, merge, store
+        from kb.workers import spread
         from loaders.downloads import locate
         from loaders.ontologies import read_ontology
 
@@ -58,9 +60,13 @@ class Ontologies(Base):
 
         reports = []
         with self._changing("load", {"sources": sources, **sizes}) as change:
-            for source in track(sources, "Reading ontologies"):
-                path = locate(str(source), self.folder.root / "downloads")
-                ontology = read_ontology(path, prefixes=known_prefixes(change))
+            paths = [locate(str(source), self.folder.root / "downloads") for source in sources]
+            read = spread(partial(read_ontology, prefixes=known_prefixes(change)), paths)
+            read_with = zip(read, sources, paths, strict=True)
+            for ontology, source, path in track(read_with, "Reading ontologies", total=len(paths)):
+                # Files are read side by side, so two of them may have chosen the same prefix.
+                if clashes(ontology.prefixes, known_prefixes(change)):
+                    ontology = read_ontology(path, prefixes=known_prefixes(change))
                 for warning in ontology.warnings:
                     log.warning("%s: %s", source, warning)
                 address = str(path.absolute() if Path(source) == path else source)

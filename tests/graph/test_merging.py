@@ -155,3 +155,16 @@ def test_a_cycle_gives_a_tree_of_categories(base, load):
     load(ex=ring)
     parents = dict(stored(base, CATEGORIES, "id", "parent"))
     assert parents == {"EX:0": None, "EX:2": "EX:0", "EX:1": "EX:2"}
+
+
+def test_two_namespaces_never_share_a_prefix(base, tmp_path):
+    for host in "ab":
+        (tmp_path / f"{host}.ttl").write_text(
+            f"<http://{host}.example/ducts#Velmar> a <http://www.w3.org/2002/07/owl#Class> ;\n"
+            f'  <http://www.w3.org/2000/01/rdf-schema#label> "duct {host}" .\n'
+        )
+    base.load(tmp_path / "a.ttl", tmp_path / "b.ttl")
+    assert stored(base, TERMS, "id", "name")[1:] == [
+        ("ducts:Velmar", "duct a"),
+        ("ducts2:Velmar", "duct b"),
+    ]

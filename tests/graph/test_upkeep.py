@@ -120,3 +120,9 @@ def test_dump_and_restore_overwrite_nothing_and_refuse_damage(tmp_path):
     with pytest.raises(InputError, match="missing or damaged"):
         new.restore(tmp_path / "dump")
     assert not new.folder.root.exists()
+
+
+@pytest.mark.parametrize("name", ["(?)", "velmar-β" * 40_000], ids=["no letters", "very long"])
+def test_an_odd_name_is_found_and_kept_whole(base, tmp_path, name):
+    base.load(write(tmp_path / "ex.obo", term("EX:1", name)))
+    assert base.named_query("lookup", name=name)["matched"].tolist() == [name]
