@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from kb.atomic import replacing
-from kb.corpus import Corpus
 from kb.decisions import DecisionStore
 from kb.errors import OntogrowError
 from kb.folder import Change, Snapshot
@@ -15,7 +14,8 @@ from kb.progress import log
 from kb.schema.ontology import EDGES, NAMES, ONTOLOGIES, TERMS
 from kb.schema.samples import SAMPLE
 from kb.schema.suggestions import SAMPLED, SUGGESTION_EVIDENCE, SUGGESTIONS
-from ontogrow.api.base import Base, Source
+from ontogrow.api.base import Source
+from ontogrow.api.suggesting import Suggesting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 TUNABLE = ("church", "lin")
 
 
-class Evaluating(Base):
+class Evaluating(Suggesting):
     def tune(
         self,
         *,
@@ -45,7 +45,7 @@ class Evaluating(Base):
         if method not in (None, *TUNABLE):
             raise OntogrowError(f"The method to tune is church or lin, not {method!r}.")
         snapshot = self._stored()
-        self._text_to_measure(snapshot)
+        self._text(snapshot)
         anchors = _known(snapshot, ontology).anchors
         reference = None if later is None else _names_of_release(later, snapshot.root / "downloads")
         if pictures is not None:
@@ -72,7 +72,7 @@ class Evaluating(Base):
         """For each of Liu's patterns, the sentences and the unique sentences that hold it."""
         from learners.enrich.patterns import frequencies
 
-        return frequencies(self._text_to_measure(self._stored())).to_pandas()
+        return frequencies(self._text(self._stored())).to_pandas()
 
     def draw_sample(
         self,
@@ -106,7 +106,7 @@ class Evaluating(Base):
         with self._changing(
             "evaluate sample", {"ontology": ontology, **sizes, **settings}
         ) as change:
-            corpus, known = self._text_to_measure(change), _known(change, ontology)
+            corpus, known = self._text(change), _known(change, ontology)
             parts = [drawing.of_patterns(corpus, sentences, seed)]
             for name, method in (("church", church), ("lin", lin)) if pairs else ():
                 found = method(corpus, known.anchors, **settings[name])
@@ -139,12 +139,6 @@ class Evaluating(Base):
         from learners.evaluation.yields import acceptance
 
         return acceptance(DecisionStore(self._stored().root).standing()).to_pandas()
-
-    def _text_to_measure(self, snapshot: Snapshot) -> Corpus:
-        corpus = Corpus(snapshot, scheduler=self.scheduler)
-        if not corpus:
-            raise OntogrowError("There is no text to measure on. Add some with `read`.")
-        return corpus
 
 
 def _given(**settings: Any) -> dict[str, Any]:

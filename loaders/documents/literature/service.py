@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from kb.errors import InputError
 from kb.progress import log
 from kb.schema.corpus import Document
 from loaders.documents import jats
+from loaders.documents.archives import scratch
 from loaders.documents.file import MAX_WHOLE_BYTES, File
 
 T = TypeVar("T")
@@ -69,12 +71,15 @@ class Service:
         kept = self.replies / hashlib.sha256(repr((path, parameters)).encode()).hexdigest()[:24]
         if kept.exists():
             return understand(File(self.source, kept))
-        self.replies.mkdir(parents=True, exist_ok=True)
         for pause in (*RETRY_SECONDS, None):
             try:
-                with replacing(kept) as draft:
-                    self._download(path, parameters, draft, refusals)
-                    return understand(File(self.source, draft))
+                with scratch() as folder:
+                    self._download(path, parameters, folder / "reply", refusals)
+                    understood = understand(File(self.source, folder / "reply"))
+                    self.replies.mkdir(parents=True, exist_ok=True)
+                    with replacing(kept) as draft:
+                        shutil.copyfile(folder / "reply", draft)
+                return understood
             except RefusedError:
                 raise
             except (PassingError, httpx.HTTPError, InputError) as error:
