@@ -8,12 +8,26 @@ import polars as pl
 from learners.enrich.known import ACRONYM, Known
 from learners.enrich.likeness import CONTENT
 from learners.enrich.usage import NEGATIONS, Usage
-from learners.enrich.wording import CORE, KEY, PARTS
+from learners.enrich.wording import CORE, KEY
 
 # Spelling variants differ only in spaces and hyphens.
 SQUASHED = KEY.str.replace_all(" ", "", literal=True)
 # Variants in word order: "duct carcinoma" and "carcinoma of the duct".
 WORD_SET = CONTENT.list.sort().list.join("")
+# Words that describe one case: its degree, side, course or certainty, or a count of cases.
+PASSING = """
+    additional advanced apparent associated asymptomatic bilateral certain clinical common confirmed
+    current definite different documented established existing extensive fatal few first frequent
+    further gross important increased initial known large left likely little main major many marked
+    massive mild minimal minor moderate more most multiple new normal numerous obvious old other
+    overt particular persistent possible potential presumed previous prior probable prominent proven
+    questionable rare recent recurrent refractory related residual resulting right same second
+    serious several severe significant similar single slight small specific stable subsequent subtle
+    such suspected symptomatic tiny true typical unchanged uncomplicated underlying unilateral
+    untreated unusual various worsening
+""".split()
+# Unless this many of the ontology's own names open with the word.
+LEAST_OPENINGS = 5
 
 
 def spellings(usage: Usage, known: Known) -> pl.Series:
@@ -58,14 +72,22 @@ def spellings(usage: Usage, known: Known) -> pl.Series:
     return table.select(name=pl.coalesce(*singulars, text)).to_series()
 
 
-def is_eligible(phrases: pl.DataFrame, known: Known) -> pl.Series:
-    """No known name or respelling of one, no bare abbreviation, and nothing negated."""
+def is_eligible(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Series:
+    """No known name or respelling of one, no bare abbreviation, and no passing description."""
     taken = known.taken.to_frame("key").select(SQUASHED).to_series()
+    first, name = KEY.str.extract(r"^(\S+) "), pl.col("name")
+    openings = known.names.select(word=first).to_series().value_counts()
+    modelled = set(openings.filter(pl.col("count") >= LEAST_OPENINGS)["word"])
+    is_description = first.is_in([word for word in PASSING if word not in modelled])
+    # "Monocytes/macrophages" names two things.
+    is_description = is_description.fill_null(False) | name.str.contains(r"\p{L}{4}/\p{L}{4}")
+    is_christened = usage.counts["entitles"] + usage.counts["abbreviated"] > 1
     return phrases.select(
-        pl.col("name").is_not_null()
+        name.is_not_null()
         & ~SQUASHED.is_in(taken.implode())
-        & ~pl.col("name").str.contains(ACRONYM)
-        & ~PARTS["first"].list.first().is_in(NEGATIONS)
+        & ~name.str.contains(ACRONYM)
+        & ~first.is_in(NEGATIONS).fill_null(False)
+        & (~is_description | is_christened)
     ).to_series()
 
 

@@ -7,11 +7,11 @@ is learned from the ontology's own synonyms.
 import numpy as np
 import polars as pl
 
-from learners.enrich.known import Known
+from learners.enrich.known import Known, words_of
+from learners.enrich.wording import CORE, HEAD, KEY
 from learners.matrices import (
     HASHED,
     Matrix,
-    bags,
     cells,
     matrix,
     nearest,
@@ -20,7 +20,6 @@ from learners.matrices import (
     scaled,
     unit,
 )
-from learners.enrich.wording import CORE, HEAD, KEY
 
 LINKING_WORDS = ["a", "an", "and", "in", "of", "or", "the", "to"]
 CONTENT = KEY.str.split(" ").list.set_difference(LINKING_WORDS)
@@ -35,10 +34,20 @@ def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
     A name that equals the phrase is passed over, so a known name is compared like a new one.
     """
     phrases, names = keys.to_frame("key"), known.names
-    ours, theirs = (bags(side.select(CONTENT).to_series()) for side in (phrases, names))
+    # Words are numbered, not hashed: two that shared a column would look like synonyms.
+    vocabulary = words_of(pl.concat([keys, names["key"]])).sort()
+    numbers = CONTENT.cast(pl.List(pl.Enum(vocabulary))).to_physical().cast(pl.List(pl.UInt32))
+    our_list, their_list = (
+        side.select(word=numbers).with_row_index("name").explode("word").drop_nulls()
+        for side in (phrases, names)
+    )
+    ours = matrix(our_list["name"], our_list["word"], (len(keys), len(vocabulary)))
+    theirs = matrix(their_list["name"], their_list["word"], (names.height, len(vocabulary)))
     weight = rarity(theirs)
-    swaps, droppable = _equivalents(names)
-    grams = _grams(pl.concat([keys, names["key"]]))
+    swaps, droppable = _equivalents(
+        their_list.with_columns(term=names["term"].gather(their_list["name"])), len(vocabulary)
+    )
+    grams = _grams(vocabulary)
     gram_weight = rarity(theirs @ grams)
     our_grams, their_grams = (unit(scaled(s @ grams, columns=gram_weight)) for s in (ours, theirs))
     our_words, their_words = (unit(scaled(side, columns=weight)) for side in (ours, theirs))
@@ -91,17 +100,12 @@ def _unexplained(words: Matrix, others: Matrix, swaps: Matrix, droppable: np.nda
     return words - scaled(words, columns=droppable).maximum((words * (others @ swaps)).minimum(1))
 
 
-def _equivalents(names: pl.DataFrame) -> tuple[Matrix, np.ndarray]:
+def _equivalents(words: pl.DataFrame, size: int) -> tuple[Matrix, np.ndarray]:
     """How often names that differ by one swapped, or one dropped, word name the same term."""
-    column = pl.element().hash() % HASHED
     # A sum of hashes stands for a set of words, whatever their order.
     mark = pl.col("word").hash() // 2**16
     words = (
-        names.select("term", word=CONTENT.list.eval(column))
-        .with_row_index("name")
-        .explode("word")
-        .drop_nulls()
-        .with_columns(whole=mark.sum().over("name"))
+        words.with_columns(whole=mark.sum().over("name"))
         .with_columns(rest=pl.col("whole") - mark)
         .unique(["term", "word", "rest"])
     )
@@ -113,9 +117,9 @@ def _equivalents(names: pl.DataFrame) -> tuple[Matrix, np.ndarray]:
     swaps = _agreement(swapped, "word", "other")
     wholes = words.select(rest="whole", other_term="term").unique()
     drops = _agreement(words.join(wholes, on="rest"), "word")
-    droppable = np.zeros(HASHED, np.float32)
+    droppable = np.zeros(size, np.float32)
     droppable[drops["word"].to_numpy()] = drops["chance"].to_numpy()
-    return matrix(swaps["word"], swaps["other"], (HASHED, HASHED), swaps["chance"]), droppable
+    return matrix(swaps["word"], swaps["other"], (size, size), swaps["chance"]), droppable
 
 
 def _agreement(pairs: pl.DataFrame, *by: str) -> pl.DataFrame:
@@ -124,16 +128,14 @@ def _agreement(pairs: pl.DataFrame, *by: str) -> pl.DataFrame:
     return pairs.group_by(by).agg(chance=(same - 1).clip(0) / pl.col("term").n_unique())
 
 
-def _grams(keys: pl.Series) -> Matrix:
-    """Hashed word by hashed run of letters."""
-    words = keys.str.split(" ").explode().drop_nulls().unique().sort().to_frame("word")
+def _grams(vocabulary: pl.Series) -> Matrix:
+    """Word by hashed run of letters."""
+    words = vocabulary.to_frame("word").with_row_index("row")
     padded = " " + pl.col("word") + " "
     starts = pl.int_ranges((padded.str.len_chars().cast(pl.Int64) - GRAM + 1).clip(1))
     grams = words.with_columns(start=starts).explode("start")
-    word, gram = grams.select(
-        pl.col("word").hash() % HASHED, gram=padded.str.slice("start", GRAM).hash() % HASHED
-    )
-    return matrix(word, gram, (HASHED, HASHED))
+    word, gram = grams.select("row", gram=padded.str.slice("start", GRAM).hash() % HASHED)
+    return matrix(word, gram, (len(vocabulary), HASHED))
 
 
 def _parts(phrases: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:

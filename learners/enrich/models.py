@@ -12,6 +12,8 @@ from learners.matrices import Matrix
 FOLDS = 4
 # With this many examples of the rarer class, trees count as much as the rule that backs them.
 EVEN_TRUST = 15
+# A feature that goes higher is a count, and is put on a log scale.
+LARGEST_RATIO = 30
 
 Predict = Callable[[pl.DataFrame], np.ndarray]
 
@@ -28,7 +30,7 @@ def trees(
     weights: np.ndarray | None = None,
     rising: tuple[str, ...] = (),
     falling: tuple[str, ...] = (),
-    rounds: int = 120,
+    rounds: int = 60,
 ) -> Predict:
     """Boosted trees. `rule` is a plain guess that stands in where the examples are few.
 
@@ -58,6 +60,24 @@ def trees(
         return trust * model.predict_proba(_numbers(rows))[:, 1] + (1 - trust) * guess
 
     return predict
+
+
+def linear_odds(features: pl.DataFrame, labels: np.ndarray, train: np.ndarray) -> np.ndarray:
+    """Each row's log odds by a linear model of the rows in `train`, too damped to memorise."""
+    if len(set(labels[train])) < 2:
+        return np.zeros(len(labels))
+    values = standardised(features, train)
+    model = LogisticRegression(C=0.01, max_iter=300).fit(values[train], labels[train])
+    return model.decision_function(values)
+
+
+def standardised(features: pl.DataFrame, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """The features with their long tails drawn in, in standard deviations from those of `rows`."""
+    values = _numbers(features)
+    sizes = np.abs(values)
+    is_count = sizes.max(axis=0) > LARGEST_RATIO
+    values = np.sign(values) * np.where(is_count, np.log1p(sizes), np.sqrt(sizes))
+    return ((values - values[rows].mean(axis=0)) / (values[rows].std(axis=0) + 1e-3)).clip(-5, 5)
 
 
 def _numbers(features: pl.DataFrame) -> np.ndarray:

@@ -10,13 +10,15 @@ import polars as pl
 from scipy import sparse
 from wordfreq import get_frequency_dict
 
-from learners.matrices import Matrix, bags, hashed, matrix, shares, unit
 from learners.enrich.models import FOLDS, held_out_odds, trees
 from learners.enrich.usage import Usage
 from learners.enrich.wording import CORE, HEAD, KEY, PARTS
+from learners.matrices import Matrix, bags, hashed, matrix, shares, unit
 
 # A curator's verdict is certain, and is about the very phrases that the model is unsure of.
 DECISION_WEIGHT = 5
+# The counter-examples that are most like names are all trained on.
+HARD = 6_000
 TRAITS = "whole opens negated definite indefinite title entitles heading plural capital abbreviated"
 
 
@@ -28,11 +30,21 @@ def name_chances(phrases: pl.DataFrame, usage: Usage, features: pl.DataFrame) ->
     in_scope = (pl.max_horizontal("head_odds", "ending_odds") / 2).tanh().clip(0)
     rule = in_scope * pl.col("whole") * pl.col("documents") / (pl.col("documents") + 1)
     is_used = usage.counts["mentions"].to_numpy() > 0
+    weights = _thinned(weights, labels, features["spelling"] + features["context"])
     for number in range(FOLDS):
         train, test = (fold != number) & (weights > 0), (fold == number) & is_used
         predict = trees(features.filter(train), labels[train], rule=rule, weights=weights[train])
         chances[test] = predict(features.filter(test))
     return chances
+
+
+def _thinned(weights: np.ndarray, labels: np.ndarray, promise: pl.Series) -> np.ndarray:
+    """Of the counter-examples that are plainly no names, a sample stands for all."""
+    is_plain = (
+        ~labels & (weights == 1) & (promise.rank("ordinal", descending=True) > HARD).to_numpy()
+    )
+    step = 1 + is_plain.sum() // HARD
+    return np.where(is_plain, step * (np.cumsum(is_plain) % step == 0), weights)
 
 
 def _examples(phrases: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -52,7 +64,7 @@ def name_features(phrases: pl.DataFrame, usage: Usage) -> pl.DataFrame:
         **_nesting(phrases, usage),
         **_company(phrases, usage),
         **_shape(phrases, usage),
-        spelling=held_out_odds(_spelling(phrases), labels, fold, weights, c=0.2),
+        spelling=held_out_odds(spelling(phrases), labels, fold, weights, c=0.2),
         context=held_out_odds(_contexts(usage), labels, fold, weights, c=1),
     )
 
@@ -155,7 +167,7 @@ def _shape(phrases: pl.DataFrame, usage: Usage) -> dict[str, np.ndarray | pl.Ser
     ).to_dict()
 
 
-def _spelling(phrases: pl.DataFrame) -> Matrix:
+def spelling(phrases: pl.DataFrame) -> Matrix:
     word = pl.element()
     parts = [
         *PARTS.values(),

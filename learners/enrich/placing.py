@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from learners.enrich.known import Known
-from learners.matrices import Matrix, at, cells, matrix, scaled, shares, strongest
-from learners.enrich.models import Predict, trees
+from learners.enrich.models import trees
 from learners.enrich.signals import Signals
+from learners.matrices import Matrix, at, cells, shares, strongest
 
 # Signals that may point at the parent itself, and those that may point at a sibling.
 DIRECT = (
@@ -18,6 +18,9 @@ DIRECT = (
 ).split()
 SIDEWAYS = "match grams same_head head ending sibling topic glossed in_gloss salient".split()
 CANDIDATES_PER_SIGNAL = 3
+# "Ductal carcinoma" is a carcinoma even if the ontology files it elsewhere, so the examples
+# understate the head rule. This much is added to its chance.
+HEAD_RULE = 0.3
 # Where examples are few: the head rule, then what the text says, then the siblings' parent.
 RULE = pl.max_horizontal(
     pl.col("tail_relative") * 0.8,
@@ -28,14 +31,33 @@ RULE = pl.max_horizontal(
 )
 
 
-def train_parents(signals: Signals, parents: Matrix, hidden: Matrix, known: Known) -> Predict:
-    """`parents` is each row's right answers; `signals` must already be without `hidden`."""
-    pairs, features = parent_features(signals, known, hidden)
-    labels = at(parents, pairs["row"], pairs["term"]) > 0
-    return trees(features, labels, rule=RULE)
+def likely_parents(
+    signals: Signals, known: Known, examples: Signals, parents: Matrix, hidden: Matrix
+) -> pl.DataFrame:
+    """Rows of `row`, `parents` (the best three) and the `parent_chance` of the first.
+
+    `examples` lack the `hidden` terms, and `parents` are their right answers.
+    """
+    taught, lessons = _features(examples, known, hidden)
+    pairs, features = _features(signals, known)
+    by_name = features.select(HEAD_RULE * (pl.col("tail_relative") == 1)).to_series().to_numpy()
+
+    def chance_of(answers: Matrix) -> np.ndarray:
+        predict = trees(lessons, at(answers, taught["row"], taught["term"]) > 0, rule=RULE)
+        return 1 - (1 - predict(features)) * (1 - by_name)
+
+    # An ancestor that is not the nearest is still of use, the more so the narrower it is.
+    narrowness = 1 - np.log(known.sizes) / np.log(len(known) + 1)
+    pairs = pairs.with_columns(nearest=chance_of(parents), above=chance_of(parents @ known.lineage))
+    worth = pl.col("nearest") + pl.col("above") * narrowness[pairs["term"].to_numpy()]
+    return (
+        pairs.sort("row", -worth, "term")
+        .group_by("row", maintain_order=True)
+        .agg(parents=pl.col("term").head(3), parent_chance=pl.first("above"))
+    )
 
 
-def parent_features(
+def _features(
     signals: Signals, known: Known, hidden: Matrix | None = None
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Pairs of `row` and `term` worth a look, and their features."""
@@ -71,21 +93,3 @@ def parent_features(
         "children_with_head": at(signals["head"] @ known.parents, row, term) / (children + 1),
     }
     return pairs, pl.DataFrame(features)
-
-
-def likely_parents(signals: Signals, known: Known, predict: Predict) -> pl.DataFrame:
-    """Rows of `row`, `term` and `chance`; each row's best choice comes first.
-
-    A parent that is true but not the nearest is still of use, the more so the narrower it is.
-    So a term also earns from the likely parents below it.
-    """
-    pairs, features = parent_features(signals, known)
-    shape = (len(signals.phrases), len(known))
-    chances = matrix(pairs["row"], pairs["term"], shape, predict(features))
-    chances = scaled(chances, rows=1 / np.maximum(chances.sum(axis=1), 1))
-    narrowness = 1 - np.log(known.sizes) / np.log(len(known) + 1)
-    worth = chances + scaled(chances @ known.lineage, columns=narrowness)
-    best = cells(strongest(worth, 3), "row", "term", "worth")
-    return best.with_columns(chance=at(chances, best["row"], best["term"])).sort(
-        "row", "worth", "term", descending=[False, True, False]
-    )

@@ -3,13 +3,14 @@
 import numpy as np
 import polars as pl
 
+from learners.enrich import adoption
 from learners.enrich.candidates import SQUASHED, WORD_SET
 from learners.enrich.known import Known
-from learners.enrich.placing import likely_parents, train_parents
-from learners.enrich.signals import Signals, gather_signals, named_terms
-from learners.enrich.synonyms import likely_synonyms, train_synonyms
+from learners.enrich.placing import likely_parents
+from learners.enrich.signals import gather_signals, named_terms
+from learners.enrich.synonyms import likely_synonyms
 from learners.enrich.usage import Usage
-from learners.matrices import Matrix, matrix, scaled
+from learners.matrices import Matrix, matrix
 
 # Phrases for which a parent and a synonym are sought.
 FINALISTS = 5_000
@@ -18,71 +19,94 @@ EXAMPLES = 4_000
 
 
 def judge(
-    phrases: pl.DataFrame, usage: Usage, known: Known, accepted: pl.DataFrame
+    phrases: pl.DataFrame,
+    features: pl.DataFrame,
+    usage: Usage,
+    known: Known,
+    accepted: pl.DataFrame,
 ) -> pl.DataFrame:
-    """Add to the best eligible phrases `parents` and `namesakes` (term numbers, best first),
-    with the `parent_chance` and `synonym_chance` of the first.
+    """The best eligible phrases, with the verdicts of the models.
 
-    `accepted` has rows of `key`, `kind` and `term`: the curator's own answers, to train on too.
+    `parents` and `namesakes` are term numbers, best first. `accepted` has rows of `key`, `kind`
+    and `term`: the curator's own answers, which are trained on too.
     """
-    numbered = phrases.with_row_index("phrase")
-    finalists = (
-        numbered.filter("is_eligible")
-        .sort(pl.col("accepted").is_null(), "chance", "key", descending=[False, True, False])
-        .unique(SQUASHED, keep="first", maintain_order=True)
-        .head(FINALISTS + phrases["accepted"].count())
-    )
-    examples = (
-        numbered.filter(pl.col("is_known") | pl.col("key").is_in(accepted["key"].implode()))
-        .filter(~pl.col("is_acronym"))
-        .sort("is_known", pl.col("name").is_null(), pl.col("key").hash())
-        .head(EXAMPLES)
-    )
-    both = pl.concat([examples["phrase"], finalists["phrase"]]).to_numpy()
-    signals = gather_signals(both, usage, known)
-    rows = np.arange(examples.height)
-    real = signals.of(np.arange(examples.height, len(both)))
+    phrases = phrases.with_row_index("phrase").with_columns(adoption.age_ranks(phrases, known))
+    examples = _examples(phrases, accepted)
+    finalists = _finalists(phrases, adoption.newness(features, phrases["age_rank"]))
+    both = pl.concat([examples, finalists])
+    signals = gather_signals(both["phrase"].to_numpy(), usage, known)
+    posed = signals.of(np.arange(examples.height))
+    real = signals.of(np.arange(examples.height, both.height))
 
-    own = named_terms(examples["key"], known)
     answers = examples.select("key").with_row_index("row").join(accepted, on="key")
 
-    def chosen(kind: str) -> Matrix:
+    def answered(kind: str) -> Matrix:
         given = answers.filter(kind=kind)
-        return matrix(given["row"], given["term"], own.shape)
+        return matrix(given["row"], given["term"], (examples.height, len(known)))
 
+    own = named_terms(examples["key"], known)
     hidden = Matrix(own @ known.lineage.T).sign()
-    truth = (own + chosen("synonym")) @ known.parents + chosen("term")
-    parents = likely_parents(
-        real, known, train_parents(signals.of(rows, hidden), truth, hidden, known)
-    )
-    # Half of the names are posed as new terms, so that the model takes neither for granted.
-    is_posed_new = (examples["key"].hash(1) % 2 == 0).to_numpy()
-    posed = signals.of(rows, scaled(hidden, rows=is_posed_new))
-    synonyms = likely_synonyms(real, known, train_synonyms(posed, own + chosen("synonym"), known))
-    return (
-        finalists.with_row_index("row")
-        .join(_best_three(parents, "parents", "parent_chance"), on="row", how="left")
-        .join(_best_three(synonyms, "namesakes", "synonym_chance"), on="row", how="left")
+    namesakes = own + answered("synonym")
+    parents = own @ known.parents + answered("term")
+    # One name for each term, or the terms with many synonyms would do all the teaching.
+    is_first = examples.select(pl.col("term").is_first_distinct() | pl.col("term").is_null())
+    rows = np.flatnonzero(is_first.to_series().to_numpy() & (parents.sum(axis=1) > 0))
+    placed = likely_parents(real, known, posed.of(rows, hidden[rows]), parents[rows], hidden[rows])
+    matched = likely_synonyms(real, known, posed, namesakes, hidden)
+
+    as_new = posed.of(np.arange(examples.height), hidden)
+    features = features[both["phrase"]].hstack(pl.concat(map(adoption.closeness, (as_new, real))))
+    finalists = (
+        both.with_columns(term_chance=adoption.term_chances(both, features))
+        .filter("is_finalist")
+        .with_row_index("row")
+        .join(placed, on="row", how="left", maintain_order="left")
+        .join(matched, on="row", how="left", maintain_order="left")
         .with_columns(pl.col("parent_chance", "synonym_chance").fill_null(0))
-        .sort("row")
+    )
+    shifts = adoption.decision_shifts(finalists, features.slice(examples.height))
+    return finalists.with_columns(shift=shifts)
+
+
+def _examples(phrases: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
+    is_answered = pl.col("key").is_in(accepted["key"].implode())
+    return (
+        phrases.filter(pl.col("is_known") | is_answered, ~pl.col("is_acronym"))
+        .sort(
+            "is_known", pl.col("age_rank").is_null(), pl.col("name").is_null(), pl.col("key").hash()
+        )
+        .head(EXAMPLES)
+        .with_columns(is_finalist=False)
     )
 
 
-def _best_three(pairs: pl.DataFrame, terms: str, chance: str) -> pl.DataFrame:
-    return pairs.group_by("row").agg(
-        pl.col("term").head(3).alias(terms), pl.first("chance").alias(chance)
+def _finalists(phrases: pl.DataFrame, newness: np.ndarray) -> pl.DataFrame:
+    # Newness counts by half, because it says nothing against a synonym.
+    promise = pl.col("chance").log() + pl.Series(newness / 2)
+    return (
+        phrases.sort(pl.col("accepted").is_null(), -promise, "key")
+        .filter("is_eligible")
+        .filter(SQUASHED.is_first_distinct())
+        .head(FINALISTS + phrases["accepted"].count())
+        .with_columns(is_finalist=True)
     )
 
 
 def rank(judged: pl.DataFrame) -> pl.DataFrame:
-    """Give each phrase its `kind`, `score` and `targets`, best first."""
+    """Give each phrase its `kind`, `targets` and `score`, best first."""
     synonym_chance = pl.col("synonym_chance")
     is_synonym = synonym_chance > 0.5
+    as_term = pl.col("term_chance") * (1 - synonym_chance)
+    # A likeness to a known name is itself a sign of being a name, and the best one is a
+    # likeness to the label: an ontology's synonyms are often looser than they claim to be.
+    as_synonym = synonym_chance * (1 + pl.col("chance")) / 2 * (1 + pl.col("label_match")) / 2
+    chance = pl.when(is_synonym).then(as_synonym).otherwise(as_term)
+    odds = chance / (1 - chance + 1e-9) * pl.col("shift").exp()
     return (
         judged.with_columns(
             kind=pl.when(is_synonym).then(pl.lit("synonym")).otherwise(pl.lit("term")),
             targets=pl.when(is_synonym).then("namesakes").otherwise("parents"),
-            score=pl.col("chance") * pl.max_horizontal(synonym_chance, 1 - synonym_chance),
+            score=odds / (1 + odds),
         )
         .filter(pl.col("targets").is_not_null())
         .sort("score", "key", descending=[True, False])

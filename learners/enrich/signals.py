@@ -8,6 +8,8 @@ import polars as pl
 from kb.names import name_keys
 from learners.enrich.known import Known
 from learners.enrich.likeness import CONTENT, likeness
+from learners.enrich.usage import Usage
+from learners.enrich.wording import HEAD
 from learners.matrices import (
     HASHED,
     Matrix,
@@ -20,8 +22,6 @@ from learners.matrices import (
     strongest,
     unit,
 )
-from learners.enrich.usage import Usage
-from learners.enrich.wording import HEAD
 
 TERMS_PER_SIGNAL = 20
 DOCUMENTS_PER_PHRASE = 10

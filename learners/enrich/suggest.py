@@ -20,6 +20,8 @@ from learners.enrich.wording import shortlist
 # Below this score a suggestion is not worth a curator's time.
 LEAST_SCORE = 0.02
 LEAST_EDGE_SCORE = 0.2
+# The most that an abbreviation scores: one corpus cannot show that it has no other meaning.
+ABBREVIATION = 0.75
 
 
 def suggest(
@@ -41,15 +43,16 @@ def suggest(
     usage = survey(corpus, phrases["key"], known.vocabulary, patterns_for(known))
     usage = replace(usage, links=with_learned_patterns(usage.links, phrases["term"], known))
     phrases = describe(phrases, usage, known, decisions)
+    features = name_features(phrases, usage)
     phrases = phrases.with_columns(
         candidates.methods(phrases, usage, proposed),
-        chance=name_chances(phrases, usage, name_features(phrases, usage)),
+        chance=name_chances(phrases, usage, features),
     )
     if method:
         phrases = phrases.with_columns(
             pl.col("is_eligible") & pl.col("methods").list.contains(method)
         )
-    ranked = rank(judge(phrases, usage, known, _accepted(decisions, known)))
+    ranked = rank(judge(phrases, features, usage, known, _accepted(decisions, known)))
     return assemble(corpus, phrases, ranked, usage, known, method)
 
 
@@ -67,7 +70,7 @@ def describe(
         .join(verdicts, on="key", how="left", maintain_order="left")
         .join(known.retired, on="key", how="left", maintain_order="left")
     )
-    return phrases.with_columns(is_eligible=candidates.is_eligible(phrases, known))
+    return phrases.with_columns(is_eligible=candidates.is_eligible(phrases, usage, known))
 
 
 def _accepted(decisions: pl.DataFrame, known: Known) -> pl.DataFrame:
@@ -156,7 +159,7 @@ def _names(ranked: pl.DataFrame, known: Known, method: str | None) -> pl.DataFra
         "obsolete",
         term=pl.col("targets").list.first(),
         relation=pl.when(is_term).then(pl.lit("is_a")).otherwise(pl.lit("synonym")),
-        scope=pl.when(~is_term).then(pl.lit("exact")),
+        scope=pl.when(~is_term).then("scope"),
         # A name that the curators have retired is listed, last, so that they see it in use.
         score=pl.when(pl.col("obsolete").is_null()).then("score").otherwise(0),
         method=pl.lit(method) if method else pl.col("methods").list.last().fill_null("termhood"),
@@ -183,7 +186,7 @@ def _abbreviations(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Data
         name="short",
         relation=pl.lit("synonym"),
         scope=pl.lit("related"),
-        score=pl.col("count") / (pl.col("total") + 2) / 2,
+        score=ABBREVIATION * pl.col("count") / (pl.col("total") + 2),
         method=pl.lit("abbreviations"),
         pattern=pl.lit(None, pl.String),
         methods=["abbreviations"],

@@ -1,6 +1,6 @@
 """Is a phrase another name for a known term?
 
-The examples are the ontology's own names. Some are looked at with their term's other names in
+The examples are the ontology's own names. Half are looked at with their term's other names in
 place, as a missing synonym would be, and the rest with their term hidden, as a new term would be.
 """
 
@@ -8,35 +8,52 @@ import numpy as np
 import polars as pl
 
 from learners.enrich.known import Known
-from learners.matrices import Matrix, at, cells, strongest
-from learners.enrich.models import Predict, trees
+from learners.enrich.models import trees
 from learners.enrich.signals import Signals
+from learners.matrices import Matrix, at, cells, scaled, strongest
 
 LEADS = "match same grams alias bracket abbreviation salient topic in_gloss".split()
 OTHERS = (
     "label_match words reordered narrower broader contains tail same_head example defined "
     "class_of sibling associated glossed nearby"
 ).split()
+RISING = ("match", "label_match", "same", "grams", "alias", "bracket", "abbreviation")
 CANDIDATES_PER_SIGNAL = 2
+# Exact if the words or a writer say so; else narrow or broad if one side only has words to spare.
+SCOPE = (
+    pl.when((pl.col("same") > 0.5) | (pl.col("alias") > 0) | (pl.col("grams") > 0.9))
+    .then(pl.lit("exact"))
+    .when(pl.col("narrower") > pl.col("broader").clip(0.4))
+    .then(pl.lit("narrow"))
+    .when(pl.col("broader") > 0.4)
+    .then(pl.lit("broad"))
+    .otherwise(pl.lit("related"))
+)
 # Where examples are few: the same words in another order, or "also known as".
 RULE = pl.max_horizontal(
     pl.col("same") ** 2 * 0.9, pl.col("alias").sign() * 0.7, pl.col("bracket").sign() * 0.3
 )
 
 
-def train_synonyms(signals: Signals, terms: Matrix, known: Known) -> Predict:
-    """`terms` holds the terms that each row names."""
-    pairs, features = _features(signals, known)
-    labels = at(terms, pairs["row"], pairs["term"]) > 0
-    rising = ("match", "same", "grams", "alias", "bracket", "abbreviation")
-    return trees(features, labels, rule=RULE, rising=rising)
+def likely_synonyms(
+    signals: Signals, known: Known, examples: Signals, namesakes: Matrix, hidden: Matrix
+) -> pl.DataFrame:
+    """Rows of `row`, `namesakes` (the best three terms), and of the first its `synonym_chance`,
+    `scope` and `label_match`.
 
-
-def likely_synonyms(signals: Signals, known: Known, predict: Predict) -> pl.DataFrame:
-    """Rows of `row`, `term` and `chance`; each row's likeliest term comes first."""
+    `namesakes` are the terms that the `examples` name, and `hidden` is what goes with them.
+    """
+    rows = np.arange(len(examples.phrases))
+    taught, lessons = _features(examples.of(rows, scaled(hidden, rows=rows % 2)), known)
+    labels = at(namesakes, taught["row"], taught["term"]) > 0
+    predict = trees(lessons, labels, rule=RULE, rising=RISING)
     pairs, features = _features(signals, known)
-    return pairs.with_columns(chance=predict(features)).sort(
-        "row", "chance", "term", descending=[False, True, False]
+    return (
+        pairs.hstack(features.select("label_match", scope=SCOPE))
+        .with_columns(synonym_chance=predict(features))
+        .sort("row", "synonym_chance", "term", descending=[False, True, False])
+        .group_by("row", maintain_order=True)
+        .agg(pl.first("synonym_chance", "scope", "label_match"), namesakes=pl.col("term").head(3))
     )
 
 

@@ -11,9 +11,9 @@ from scipy import sparse
 from kb.corpus import Corpus, Shard
 from kb.schema.corpus import DOCUMENTS
 from learners.annotator.abbreviations import find_abbreviations
-from learners.matrices import HASHED, Matrix, hashed, matrix
 from learners.enrich.census import name_spans
 from learners.enrich.patterns import Pattern, spans
+from learners.matrices import HASHED, Matrix, hashed, matrix
 from learners.phrases import span_keys, span_texts
 
 # Mentions kept of each phrase, for its contexts and its evidence.

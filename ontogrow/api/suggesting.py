@@ -8,6 +8,7 @@ from kb.corpus import Corpus
 from kb.decisions import against_release, with_status
 from kb.errors import InputError, OntogrowError
 from kb.folder import Change, Snapshot
+from kb.loaded import ontologies_named
 from kb.progress import log
 from kb.schema.decisions import DECISIONS
 from kb.schema.facts import FACTS
@@ -153,21 +154,10 @@ def _settings(method: str | None, **options: object) -> dict[str, Any]:
 
 
 def _chosen(snapshot: Snapshot, ontology: str | None) -> list[str]:
-    """The loaded ontologies that a prefix means: by their own id, or else by their terms' ids."""
     loaded = snapshot.table(ONTOLOGIES)["id"].to_list()
     if not loaded:
         raise OntogrowError("There is no ontology to enrich. Add one with `load`.")
-    if not ontology:
-        return loaded
-    prefix = ontology.lower().removesuffix(":")
-    chosen = [name for name in loaded if name.lower() == prefix]
-    if not chosen:
-        has_prefix = pl.col("id").str.to_lowercase().str.starts_with(f"{prefix}:")
-        homes = snapshot.scan(TERMS).filter(has_prefix).select("ontology").unique().collect()
-        chosen = [name for name in loaded if name in homes["ontology"]]
-    if not chosen:
-        raise OntogrowError(f"No ontology {ontology!r} is loaded. Choose from {', '.join(loaded)}.")
-    return chosen
+    return ontologies_named(snapshot, ontology) if ontology else loaded
 
 
 def _proposed(
