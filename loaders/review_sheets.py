@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import polars as pl
 
@@ -130,7 +131,7 @@ def _answered_rows(path: Path) -> list[Row]:
     rows: dict[str, Row] = {}
     for row in table.iter_rows(named=True):
         place = f"line {row['line']}"
-        answer = ANSWERS.get((row["decision"] or "").lower())
+        answer = ANSWERS.get(normalize("NFKC", row["decision"] or "").lower().rstrip(".!"))
         if answer is None:
             raise InputError(path, f"{row['decision']!r} is not accept, reject or empty", place)
         if answer == "skip":

@@ -13,7 +13,7 @@ from kb.index import HIERARCHICAL, Lookup, TermIndex
 from kb.schema import Table
 from kb.schema.corpus import DOCUMENTS
 from kb.schema.facts import FACTS, SEED_TERMS, USER_CATEGORIES, USER_EXCLUSIONS
-from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES, TERMS
+from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES, ROOT, TERMS
 
 T = TypeVar("T")
 
@@ -46,7 +46,12 @@ class Catalogue:
     @property
     def subcategories(self) -> Lookup:
         """A user's categories have no edges, only a parent."""
-        return self._lookup("parent", USER_CATEGORIES)
+        rows = self.desk.snapshot.scan(USER_CATEGORIES).with_columns(
+            pl.col("parent").fill_null(ROOT)
+        )
+        return self._cached(
+            "subcategories", [USER_CATEGORIES], lambda: Lookup(rows.collect(), "parent")
+        )
 
     @property
     def facts(self) -> Lookup:

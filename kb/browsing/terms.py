@@ -83,7 +83,7 @@ def term_page(catalogue: Catalogue, term: str) -> Term:
     if row is None:
         raise UnknownTermError(f"No term has the id {term!r}.")
     loaded_names = draft.loaded.names_by_term.rows([term]).select("text", "scope").unique()
-    names = [Name(*name, "asserted") for name in sorted(loaded_names.iter_rows())]
+    names = [Name(text, scope, "asserted") for text, scope in sorted(loaded_names.iter_rows())]
     edges = draft.loaded.edges_from.rows([term]).select("relation", "object").unique()
     links: list[tuple[str, Origin, str]] = [(r, "asserted", o) for r, o in edges.iter_rows()]
     if row is category and row["parent"]:

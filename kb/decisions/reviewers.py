@@ -22,7 +22,7 @@ def orcid_iri(text: str) -> str:
     """
     found = re.fullmatch(r"(?:.*ORCID(?:\.ORG/|:))?((?:[0-9]{4}-){3}[0-9]{3}[0-9X])", text.upper())
     if found:
-        *digits, last = found[1].replace("-", "")
+        *digits, last = re.findall(r"\w", found[1])
         total = 0
         for digit in digits:
             total = (total + int(digit)) * 2

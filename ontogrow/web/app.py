@@ -20,7 +20,12 @@ STATIC = Path(__file__).parent / "static"
 # Each is the same HTML; the script reads the address.
 PAGES = ["", "review", "explore", "term", "graph", "categories", "methods", "cypher", "docs"]
 MAX_REQUEST_BYTES = 2**20
-STATUSES = {UnknownItemError: 404, UnknownTermError: 404, ConflictError: 409, BusyError: 503}
+STATUSES: dict[type, int] = {
+    UnknownItemError: 404,
+    UnknownTermError: 404,
+    ConflictError: 409,
+    BusyError: 503,
+}
 
 # Windows may map .js to text/plain, which a browser refuses to run as a module.
 mimetypes.add_type("text/javascript", ".js")

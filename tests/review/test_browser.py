@@ -143,8 +143,8 @@ def test_a_colleague_who_was_faster_is_shown_and_not_overruled(page, knowledge):
 
 
 def test_a_decision_that_does_not_arrive_is_not_confirmed(page):
-    review(page)
     page.route("**/api/accept", lambda route: route.abort())
+    review(page)
     page.keyboard.press("a")
     expect(page.get_by_role("status")).to_contain_text("does not answer")
     shows(page, "velmar lung")

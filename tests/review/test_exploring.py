@@ -76,3 +76,13 @@ def test_a_struck_fact_leaves_its_category(knowledge):
     assert names(knowledge.instances(LUNG)) == ["orrin cough"]
     lessons = knowledge.lessons(LUNG)
     assert ([seed.name for seed in lessons.seeds], len(lessons.curve)) == (["pneumonia"], 2)
+
+
+def test_a_knowledge_base_without_an_ontology_can_be_browsed(tmp_path):
+    (tmp_path / "a.txt").write_text("Orrin cough is rare.")
+    knowledge = KnowledgeBase(tmp_path / "knowledge")
+    knowledge.read(str(tmp_path / "a.txt"))
+    assert knowledge.overview().documents == 1
+    assert knowledge.search("cough").empty
+    assert knowledge.queue(branch=LUNG).total == knowledge.children().total == 0
+    assert knowledge.category_counts() == []

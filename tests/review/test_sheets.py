@@ -20,7 +20,7 @@ def test_the_queue_goes_out_and_comes_back(knowledge, tmp_path, suffix):
     rows = read_table(tmp_path / f"out.{suffix}", COLUMNS)
     assert rows["parents"][0] == f"{LUNG} (lung disease)"
     assert rows["name"][-1].startswith("=1+1" if suffix == "xlsx" else "'=1+1")
-    filled = rows.with_columns(decision=pl.lit("Yes")).write_csv(separator=";")
+    filled = rows.with_columns(decision=pl.lit("Yes.")).write_csv(separator=";")
     decisions = knowledge.read_review_sheet(sheet(tmp_path, filled), reviewer="second")
     assert decisions["kind"].tolist() == ["term", "term", "synonym", "edge", "term"]
     assert decisions["name"].iloc[-1] == f"=1+1 {MARKUP}"

@@ -3,6 +3,7 @@
 import { get, request } from "./api.js";
 import { download, fill, h } from "./dom.js";
 import { dialog, field, select } from "./parts.js";
+import { show } from "./router.js";
 
 const CONTENTS = {
   ontology: "The ontology with the accepted changes",
@@ -28,6 +29,7 @@ export async function showExport() {
   async function submit() {
     if (first.value || last.value) {
       await request("id-range", { first: first.value, last: last.value });
+      show(); // the page behind may show provisional ids
     }
     localStorage.format = format.value;
     const reply = await request("export", {
@@ -50,7 +52,7 @@ export async function showExport() {
   const range = h(
     "details",
     h("summary", "Set your range of ids"),
-    h("p.muted", "New terms have provisional ids until a range is set, which is needed only once."),
+    h("p.muted", "New terms have provisional ids until you set a range. It is remembered."),
     h("div.pair", field("First id", first), field("Last id", last)),
   );
   const fields = [field("Format", format), field("Content", content)];

@@ -57,7 +57,13 @@ function options(layout) {
 export const shortened = (text) =>
   text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
 
-export const exclusionStyle = () => ({ dashes: [2, 5], arrows: "", color: colour("red") });
+export const exclusionStyle = () => ({
+  dashes: [2, 5],
+  width: 2,
+  arrows: { to: false },
+  color: colour("red"),
+  smooth: { type: "curvedCW", roundness: 0.6 },
+});
 
 export const legend = (entries) =>
   h(

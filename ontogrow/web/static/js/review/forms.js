@@ -65,7 +65,11 @@ export function editForm(item, amount, start, accept) {
     const chip = (node) =>
       h(
         "button.chosen",
-        { type: "button", "aria-label": `Remove ${label(node)}`, onclick: () => remove(node) },
+        {
+          type: "button",
+          "aria-label": `Remove ${label(node)} ${node.id}`,
+          onclick: () => remove(node),
+        },
         h("span", label(node), " ", curie(node.id)),
         "×",
       );
