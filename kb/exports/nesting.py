@@ -47,13 +47,31 @@ class _Nesting:
 
     def __init__(self, triples: pl.DataFrame, syntax: Syntax, stem: str) -> None:
         self.syntax = syntax
-        is_blank = pl.col("datatype").is_null() & end.str.starts_with("_:")
-        verbs = triples.select(predicate.unique()).with_columns(verb=syntax.verb(predicate))
-        triples = triples.unique(maintain_order=True).join(
-            verbs, "predicate", maintain_order="left"
+        verbs = triples.select(predicate.unique()).sort(
+            predicate != TYPE, predicate != LABEL, predicate
         )
-        triples = triples.with_columns(blank=pl.when(is_blank).then(end), line=syntax.line())
-        self.uses = Counter(triples["blank"].drop_nulls().to_list())
+        verbs = verbs.with_columns(verb=syntax.verb(predicate)).with_row_index("order")
+        triples = triples.join(verbs, on="predicate", maintain_order="left")
+        is_blank = pl.col("datatype").is_null() & end.str.starts_with("_:")
+        plain = triples.filter(~is_blank).select("subject", "order", line=syntax.line())
+        plain = (
+            plain.sort("order", "line")
+            .group_by("subject")
+            .agg(pl.col("line").unique(maintain_order=True))
+        )
+        # The nodes that are still to be written, with their plain properties.
+        self.lines: dict[str, list[str]] = {
+            node: [] for node in triples["subject"].unique(maintain_order=True).to_list()
+        }
+        self.lines.update(zip(plain["subject"].to_list(), plain["line"].to_list(), strict=True))
+        links = (
+            triples.filter(is_blank).select("subject", "verb", "object").unique(maintain_order=True)
+        )
+        self.links: dict[str, list[tuple[str, str]]] = {}
+        for node, verb, blank in links.rows():
+            self.links.setdefault(node, []).append((verb, blank))
+        self.uses = Counter(links["object"].to_list())
+
         named = triples.select(subject.unique()).filter(~subject.str.starts_with("_:"))
         self.names = dict(named.with_columns(name=syntax.name(subject)).rows())
         self.headers = set(triples.filter(predicate == TYPE, end == OWL + "Ontology")["subject"])
@@ -63,50 +81,29 @@ class _Nesting:
             cell: rest for cell, *rest in cells.select("subject", "object", "object_right").rows()
         }
         self.members = dict(cells.select("object", name=syntax.name(end)).rows())
-
-        self.rows: dict[str, list[tuple[str, str, str | None]]] = {
-            node: [] for node in triples["subject"].unique(maintain_order=True)
-        }
-        order = [
-            predicate != TYPE,
-            predicate != LABEL,
-            predicate,
-            is_blank,
-            pl.when(~is_blank).then("line"),
-        ]
-        columns = triples.sort(order, maintain_order=True).select(
-            "subject", "verb", "line", "blank"
-        )
-        for node, verb, line, blank in columns.iter_rows():
-            self.rows[node].append((verb, line, blank))
         self.labels: defaultdict[str, str] = defaultdict(lambda: f"{stem}{len(self.labels)}")
 
     def blocks(self) -> Iterator[str]:
         for node in sorted(self.names, key=lambda node: (node not in self.headers, node)):
             yield self._block(node, self.names[node], "")
         yield from sorted(
-            self._block(node, "", "") for node in list(self.rows) if node not in self.uses
+            self._block(node, "", "") for node in list(self.lines) if node not in self.uses
         )
-        while self.rows:  # shared, too deep or in a cycle
-            waiting = [node for node in self.labels if node in self.rows] or [next(iter(self.rows))]
+        while self.lines:  # shared, too deep or in a cycle
+            waiting = [node for node in self.labels if node in self.lines] or [
+                next(iter(self.lines))
+            ]
             for node in waiting:
                 yield self._block(node, self.syntax.blank(self.labels[node]), "")
 
     def _block(self, node: str, name: str, pad: str) -> str:
-        rows = self.rows.pop(node, [])
-        lines = [
-            self._property(verb, blank, pad + "    ") if blank else line
-            for verb, line, blank in rows
-        ]
-        if len(rows) > 1 and any(blank for *_, blank in rows):
-            # Among nested nodes of one property, only the text can give an order.
-            place = {verb: index for index, (verb, *_) in enumerate(rows)}
-            keys = [
-                (place[verb], bool(blank), line)
-                for (verb, _, blank), line in zip(rows, lines, strict=True)
-            ]
-            lines = [line for *_, line in sorted(keys)]
+        lines = self.lines.pop(node, [])
+        if links := self.links.get(node):
+            lines += sorted(self._property(verb, blank, pad + "    ") for verb, blank in links)
         return self.syntax.block(name, lines, pad)
+
+    def _size(self, node: str) -> int:
+        return len(self.lines.get(node, [])) + len(self.links.get(node, []))
 
     def _fits(self, node: str, pad: str) -> bool:
         return self.uses[node] == 1 and node not in self.labels and len(pad) < 8 * MAX_NESTING
@@ -115,17 +112,13 @@ class _Nesting:
         if not self._fits(node, pad):
             return self.syntax.pointer(verb, self.labels[node])
         cells, inner = [node], pad + "    "
-        while (
-            cells[-1] in self.cells
-            and self._fits(cells[-1], pad)
-            and len(self.rows[cells[-1]]) == 2
-        ):
+        while cells[-1] in self.cells and self._fits(cells[-1], pad) and self._size(cells[-1]) == 2:
             cells.append(self.cells[cells[-1]][1])
         if cells.pop() != RDF + "nil":
             return self.syntax.nested(verb, [self._block(node, "", inner)], pad, is_list=False)
         members = []
         for cell in cells:
-            del self.rows[cell]
+            del self.lines[cell]
             member = self.cells[cell][0]
             if not member.startswith("_:"):
                 members.append(self.syntax.block(self.members[member], [], inner))

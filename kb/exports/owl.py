@@ -47,7 +47,9 @@ def reworded(triples: pl.DataFrame, selection: Selection, ontology: str) -> pl.D
     triples = triples.filter(~subject.is_in(list(words)))  # the file declares its own
     labels = triples.filter(predicate == LABEL) if LABEL in words else triples.clear()
     own = pl.when(pl.col("datatype").is_null()).then(end.replace(words)).otherwise(end)
-    return pl.concat([triples.with_columns(predicate.replace(words), object=own), labels])
+    # A restriction stays a superclass, even in SKOS.
+    verb = pl.when(end.str.starts_with("_:")).then(predicate).otherwise(predicate.replace(words))
+    return pl.concat([triples.with_columns(predicate=verb, object=own), labels])
 
 
 def _under_header(triples: pl.DataFrame, iri: str) -> pl.DataFrame:

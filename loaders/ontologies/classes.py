@@ -213,7 +213,8 @@ def _with_readable_labels(values: pl.DataFrame, classes: pl.Series) -> pl.DataFr
     value = pl.col("value")
     is_free = (pl.col("field") == "label") & subject.str.contains(IRI)
     is_free &= ~subject.str.starts_with(OBO)
-    if not values.filter(is_free)["value"].str.contains(" ").any():
+    labels = values.filter(is_free)["value"]
+    if len(labels.filter(labels.str.contains("_"))) >= len(labels.filter(labels.str.contains(" "))):
         values = values.with_columns(
             value=pl.when(is_free).then(value.str.replace_all("_", " ")).otherwise(value)
         )
