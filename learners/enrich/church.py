@@ -13,7 +13,9 @@ import polars as pl
 from kb.corpus import Corpus, Shard
 from kb.errors import OntogrowError
 from kb.schema.corpus import SENTENCES
-from learners.enrich.tallies import Vocabulary, added_up, phrase_keys
+from learners.counting import added_up
+from learners.enrich.vocabulary import Vocabulary
+from learners.phrases import phrase_keys
 
 WINDOW = 3
 WIDEST_WINDOW = 50

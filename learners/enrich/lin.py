@@ -19,7 +19,8 @@ from scipy import sparse
 from kb.corpus import Corpus, Shard
 from kb.errors import OntogrowError
 from kb.schema.corpus import TOKENS
-from learners.enrich.tallies import Vocabulary, added_up
+from learners.counting import added_up
+from learners.enrich.vocabulary import Vocabulary
 from learners.matrices import Matrix, matrix
 from learners.phrases import LONGEST_NAME, span_keys
 
@@ -169,7 +170,7 @@ def _nested(vocabulary: Vocabulary, anchors: np.ndarray) -> Matrix:
         for skipped in range(LONGEST_NAME)
     )
     links = matrix(tails["phrase"], tails["tail"], (len(words), len(words)))
-    return Matrix(links + links.T)[:, anchors]
+    return Matrix(links + Matrix(links).T)[:, anchors]
 
 
 def _chosen(relations: str | Sequence[str], triples: Triples) -> list[str]:

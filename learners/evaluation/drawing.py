@@ -6,8 +6,7 @@ import polars as pl
 
 from kb.corpus import Corpus, Shard
 from learners.enrich import patterns
-from learners.enrich.tallies import phrase_keys
-from learners.phrases import span_keys, span_texts
+from learners.phrases import phrase_keys, span_keys, span_texts
 
 # Liu's sizes.
 SENTENCES_PER_PATTERN = 50

@@ -16,7 +16,7 @@ from kb.errors import OntogrowError
 from kb.folder import Snapshot
 from kb.schema.corpus import DEPENDENCIES, PHRASES, SENTENCES, TOKENS
 from learners.enrich import church, lin
-from learners.enrich.tallies import Vocabulary
+from learners.enrich.vocabulary import Vocabulary
 from learners.evaluation.pictures import draw_curves
 from learners.phrases import occurrences
 
@@ -106,7 +106,7 @@ class Trial:
 
 
 def _names_in(shard: Shard, names: pl.Series) -> pl.Series:
-    keys = occurrences(shard, text=False)["key"]
+    keys = occurrences(shard)["key"]
     return names.filter(names.is_in(keys.implode()))
 
 

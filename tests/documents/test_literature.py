@@ -1,6 +1,7 @@
 """Both services, on a loopback server that answers as they do."""
 
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
@@ -123,6 +124,16 @@ def test_a_refusal_and_no_hits_are_errors(server):
         ids("europepmc:((")
     with pytest.raises(InputError, match="no document"):
         ids("europepmc:nothing")
+
+
+def test_offline_fails_at_once_and_leaves_nothing(server, monkeypatch, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("ONTOGROW_EUTILS_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(InputError, match="cannot be reached"):
+            ids("pubmed:rash", cache=tmp_path / "cache")
+    assert server.now == 0
+    assert not (tmp_path / "cache").exists()
 
 
 def test_a_search_resumes_and_then_forgets_its_replies(server, tmp_path):
