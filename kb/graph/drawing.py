@@ -12,7 +12,6 @@ import polars as pl
 
 from kb.decisions import DecisionStore
 from kb.folder import Snapshot
-from kb.merging.terms import current_ids
 from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES, ONTOLOGIES, TERMS
 
 # Raise this with any change to the drawing or the engine's version: graphs are then redrawn.
@@ -50,6 +49,8 @@ def state(snapshot: Snapshot) -> str:
 
 
 def asserted_layer(snapshot: Snapshot) -> Layer:
+    from kb.merging.terms import current_ids  # brings NumPy, which a query does not wait for
+
     terms, edges = snapshot.table(TERMS), snapshot.table(EDGES)
     names = _once(snapshot.table(NAMES), "term", "text", "scope").with_columns(indexable("key"))
     current = current_ids(terms, edges).rename({"current": "current_id"})

@@ -5,7 +5,9 @@ name. The lower layer has a file of its own, and each state is a copy of it with
 added: nothing is ever deleted from a graph.
 """
 
+import errno
 import glob
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,6 +24,7 @@ from kb.graph.growth import grown_layer
 from kb.graph.pool import WorkerPool
 from kb.graph.store import FOLDER, Answer, Question
 
+FULL_DISK_BYTES = 2**24
 # The engine reads a row group per thread.
 PARCEL: dict[str, Any] = {
     "compression": "uncompressed",
@@ -93,9 +96,12 @@ def _write(file: Path, layer: Layer, *, start: Path | None) -> None:
                         connection.execute(f"{opening} FROM '{pattern}' {closing}")
                 connection.execute("CHECKPOINT")
         except RuntimeError as error:
+            # The engine words a full disk in many ways, some of which claim success.
+            if shutil.disk_usage(file.parent).free < FULL_DISK_BYTES:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
             raise OntogrowError(
                 f"The graph cannot be written: {error}\n"
-                f"If the disk has room, delete {file.parent}, and the graph is drawn afresh."
+                f"It is safe to delete {file.parent}: the graph is then drawn afresh."
             ) from error
 
 

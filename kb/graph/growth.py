@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from kb.decisions import against_release, unreleased
+from kb.decisions import unreleased, with_status
 from kb.folder import Snapshot
 from kb.graph.drawing import Layer, Link, flagged, indexable, term_links
 from kb.names import name_keys
@@ -98,14 +98,8 @@ def _vocabulary(snapshot: Snapshot) -> Layer:
 
 
 def _add_findings(layer: Layer, snapshot: Snapshot) -> None:
-    statuses = against_release(snapshot).select("id", "status")
-
-    def with_status(rows: pl.DataFrame) -> pl.DataFrame:
-        joined = rows.join(statuses, on="id", how="left", maintain_order="left")
-        return joined.with_columns(pl.col("status").fill_null("pending"))
-
-    facts = with_status(snapshot.table(FACTS)).filter(pl.col("status") != "rejected")
-    suggestions = with_status(snapshot.table(SUGGESTIONS))
+    facts = with_status(snapshot.table(FACTS), snapshot).filter(pl.col("status") != "rejected")
+    suggestions = with_status(snapshot.table(SUGGESTIONS), snapshot)
     patterns = snapshot.table(PATTERNS).with_columns(id=pl.format("{} {}", "category", "text"))
     patterns = patterns.unique("id", keep="first", maintain_order=True)
     fact_evidence = _numbered(snapshot.table(FACT_EVIDENCE), facts)

@@ -69,7 +69,7 @@ class Neo4jStore:
                 auth=(user or "neo4j", password) if password else None,
                 connection_timeout=CONNECT_SECONDS,
                 connection_acquisition_timeout=2 * CONNECT_SECONDS,
-                liveness_check_timeout=0,  # the server may have restarted since the last query
+                liveness_check_timeout=1,  # the server may have restarted since the last query
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )

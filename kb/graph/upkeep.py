@@ -4,6 +4,7 @@ The graph has a lock of its own, held only while it is drawn. So a reader can br
 while a long job holds the folder's lock.
 """
 
+import errno
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -53,6 +54,10 @@ def updating_graph(change: Change, *, neo4j: str | None) -> Iterator[None]:
             wanted = _draw(store, change)
             change.commit()
             _delete(change.root, "*", keep=store.files(change, wanted))
+    except OSError as error:
+        if error.errno == errno.ENOSPC:  # a failed copy names the file that was being read
+            error.filename = str(change.root)
+        raise
     finally:
         store.close()
 
