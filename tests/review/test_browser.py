@@ -203,6 +203,29 @@ def test_from_a_search_to_a_graph_that_grows_and_back(page):
     expect(page.get_by_role("heading", name="3 children")).to_be_visible()
 
 
+def test_a_click_on_the_canvas_brings_more_of_many_children(page, knowledge):
+    more = (f"\n[Term]\nid: EX:1{n:06}\nname: w{n:02}\nis_a: {SKIN}\n" for n in range(25))
+    clinic.load(knowledge, clinic.ONTOLOGY + "".join(more))
+
+    def expose_the_network(route):
+        spy = (
+            ";vis.Network = class extends vis.Network { fit(o) { super.fit(o); self.net = this } }"
+        )
+        response = route.fetch()
+        route.fulfill(response=response, body=f"{response.text()}\n{spy}")
+
+    def click(node):
+        place = page.evaluate("id => net.canvasToDOM(net.getPosition(id))", node)
+        page.locator("canvas").click(position=place)
+
+    page.route("**/vis-network.js", expose_the_network)
+    page.goto(f"/graph?id={SKIN}")
+    page.wait_for_function("() => Boolean(self.net)")
+    assert page.evaluate("() => Object.keys(net.getPositions()).length") == 13
+    click(f"more children of {SKIN}")
+    page.wait_for_function("() => Object.keys(net.getPositions()).length === 23")
+
+
 def test_the_console_answers_as_a_table_a_graph_and_a_file(page):
     page.goto("/cypher")
     page.get_by_role("button", name="ancestors").click()

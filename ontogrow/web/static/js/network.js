@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 
-const LONGEST_LABEL = 60;
+const LONGEST_LABEL = 42;
 let library;
 
 function loadLibrary() {
