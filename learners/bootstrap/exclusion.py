@@ -51,6 +51,7 @@ class Referee:
             settled.with_columns(
                 status=pl.when("is_lost").then(pl.lit("blocked")).otherwise("status"),
                 is_seed=pl.col("is_seed") & pl.col("rival").is_null(),
+                teaches=pl.when(pl.col("rival").is_null()).then("teaches"),
                 rival=pl.coalesce("rival", blocker),
             )
         )
@@ -95,6 +96,7 @@ def _with_facts(beliefs: pl.DataFrame, senses: pl.DataFrame, iteration: int) -> 
         pmi=0.0,
         rank=0.0,
         is_seed=False,
+        teaches=None,
         is_off_topic=False,
         rival=None,
     )

@@ -14,8 +14,10 @@ Items = NDArray[np.int64]
 Scores = NDArray[np.float32]
 NO_ITEMS: Items = np.empty(0, np.int64)
 
-# Members and others each count as this many examples, so 10 seeds teach as firmly as 500.
-CLASS_WEIGHT = 300
+# The seeds count as this many examples, so that 10 teach as firmly as 500.
+SEED_WEIGHT = 300
+# The others count this many times more: it is among the best items that the odds must be right.
+ODDS_AGAINST = 10
 
 
 @dataclass(frozen=True)
@@ -45,19 +47,22 @@ def classify(features: np.ndarray | Matrix, lessons: Sequence[Lesson]) -> Scores
             examples = examples[:, used]
         if not len(others) or not len(used):
             continue
-        weights = [lesson.weights / lesson.weights.sum(), np.full(len(others), 10 / len(others))]
+        weights = [
+            lesson.weights / lesson.weights.sum(),
+            np.full(len(others), ODDS_AGAINST / len(others)),
+        ]
         model = LogisticRegression(tol=1e-3).fit(
             examples,
             np.arange(examples.shape[0]) < len(lesson.seeds),
-            CLASS_WEIGHT * np.concatenate(weights),
+            SEED_WEIGHT * np.concatenate(weights),
         )
-        slopes[used, vote], intercepts[vote] = model.coef_[0], model.intercept_[0] + np.log(10)
+        slopes[used, vote], intercepts[vote] = (
+            model.coef_[0],
+            model.intercept_[0] + np.log(ODDS_AGAINST),
+        )
     return np.asarray(features @ slopes + intercepts)
 
 
-def indicators(groups: Sequence[Items], size: int) -> Scores:
-    """Item by group: 1 where the item is in the group."""
-    marks = np.zeros((size, len(groups)), np.float32)
-    for column, items in enumerate(groups):
-        marks[items, column] = 1
-    return marks
+def lowest(values: np.ndarray, count: int) -> Items:
+    """Where the `count` lowest values are."""
+    return np.argpartition(values, count)[:count] if count < len(values) else np.arange(len(values))

@@ -14,6 +14,7 @@ from learners.bootstrap.patterns import context_patterns
 from learners.bootstrap.ranking import Ranker
 from learners.bootstrap.rivals import Rivals
 from learners.bootstrap.settings import EXTRACTORS, Settings
+from learners.bootstrap.usage import habits, termhood, usage_features
 
 
 class Learner:
@@ -22,6 +23,7 @@ class Learner:
     def __init__(self, mentions: Mentions) -> None:
         self.mentions = mentions
         self.patterns = context_patterns(mentions)
+        self.habits = habits(mentions)
         self.lists = Lists(mentions.listed, mentions.phrases.height)
 
     @cached_property
@@ -30,14 +32,15 @@ class Learner:
 
     @cached_property
     def distribution(self) -> Distribution:
-        return Distribution(self.mentions, self.patterns.counts, self.lists.members)
+        counts = self.patterns.counts, self.mentions.in_documents, self.lists.members
+        return Distribution(*counts, usage_features(self.habits))
 
     def loop(self, syllabus: Syllabus, settings: Settings) -> Loop:
         extractors = {name: getattr(self, name) for name in EXTRACTORS if settings.uses(name)}
         rivals = Rivals(self.mentions.in_documents) if settings.uses("rivals") else None
         return Loop(
             syllabus.numbered(self.mentions),
-            Integrator(extractors, self.mentions.phrases.height, rivals),
+            Integrator(extractors, termhood(self.habits), rivals),
             self.patterns,
             Ranker(self.mentions, by_category(syllabus.titles, self.mentions)),
             settings,

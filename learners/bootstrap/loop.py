@@ -1,7 +1,7 @@
 """The learning loop: over phrases for categories, and over pairs of them for relations."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import numpy as np
@@ -30,7 +30,9 @@ from learners.bootstrap.state import (
 
 # A fact needs this many extractors to propose it.
 SUPPORT = 2
-MAX_LEARNED_SEEDS = 200
+# The extractors train on this many learned seeds; they at most double in an iteration. More
+# than this only pull a category towards its largest cluster.
+MAX_TEACHERS = 100
 # The best names that were not promoted are remembered, so that they can be explained.
 RUNNERS_UP = 300
 # A category rests once an iteration adds no more than this share to it.
@@ -46,6 +48,7 @@ class Loop:
     patterns: Patterns
     ranker: Ranker | None
     settings: Settings
+    _opinions: dict[str, tuple[list[bytes], Opinion]] = field(default_factory=dict)
 
     def run(self, state: State | None = None) -> Iterator[State]:
         """The state at the start, or the one to resume from, and after each iteration."""
@@ -53,7 +56,8 @@ class Loop:
         yield state
         while state.iteration < self.settings.iterations and (growing := self._growing(state)):
             seeds = items_by_category(state.beliefs.filter("is_seed"))
-            step = partial(self._step, state, seeds, self._with_descendants(seeds))
+            teachers = state.beliefs.select("category", "item", "teaches").drop_nulls()
+            step = partial(self._step, state, teachers, self._with_descendants(seeds))
             # The threads share out the categories; more of them inside each would only compete.
             with threadpool_limits(1):
                 beliefs, rules = zip(*spread(step, growing), strict=True)
@@ -109,6 +113,7 @@ class Loop:
                 confidence=1.0,
                 methods=[],
                 is_seed=True,
+                teaches=0,
                 is_off_topic=False,
                 rival=None,
             )
@@ -116,31 +121,15 @@ class Loop:
         return self._settled(State.empty(), pl.concat(parts), RULES.empty())
 
     def _step(
-        self, state: State, seeds: Seeds, families: Seeds, category: Category
+        self, state: State, teachers: pl.DataFrame, families: Seeds, category: Category
     ) -> tuple[pl.DataFrame, pl.DataFrame]:
         """One category's beliefs and patterns after the next iteration, before any clash."""
         iteration = state.iteration + 1
         own = state.beliefs.filter(category=category.id)
-        given, learned = (
-            own.filter(origin, "is_seed")["item"].to_numpy() for origin in (IS_GIVEN, ~IS_GIVEN)
-        )
-        others = (seeds.get(other, NO_ITEMS) for other in category.excluded | category.siblings)
-        negatives = np.concatenate([category.barred, *others])
-        negatives = np.setdiff1d(negatives, np.concatenate([given, learned]))
-
-        rows = self._considered(own, self.integrator.judge(given, learned, negatives))
+        given, learned, negatives = self._examples(own, teachers, category)
+        rows = self._considered(own, self._opinion(category, given, learned, negatives))
         rows = self._ranked(self._promoted(rows, category, iteration), category, families)
-        may_teach = (
-            (pl.col("status") == "promoted")
-            & (pl.col("confidence") >= TEACH)
-            & (pl.col("rank") > cutoff(self.settings.of(category.id)))
-        )
-        # Seeds at most double, so that the first steps are small.
-        room = min(MAX_LEARNED_SEEDS, len(given) + 2 * len(learned))
-        rows = rows.with_columns(
-            category=pl.lit(category.id),
-            is_seed=IS_GIVEN | may_teach & (may_teach.cum_sum() <= room),
-        )
+        rows = self._seeded(rows, category, iteration).with_columns(category=pl.lit(category.id))
 
         patterns, precision = self.patterns.promoted(np.concatenate([given, learned]), negatives)
         earlier = state.rules.filter(category=category.id).select("pattern", "iteration")
@@ -151,15 +140,51 @@ class Loop:
         )
         return BELIEFS.conform(rows), RULES.conform(rules)
 
+    def _examples(
+        self, own: pl.DataFrame, teachers: pl.DataFrame, category: Category
+    ) -> tuple[Items, Items, Items]:
+        """The given and the learned seeds to train on, and the negatives."""
+        ours = own.drop_nulls("teaches").sort("item")
+        # The negatives are renewed together with the category's own seeds, and not otherwise.
+        theirs = teachers.filter(
+            pl.col("category").is_in(list(category.excluded | category.siblings)),
+            pl.col("teaches") <= ours["teaches"].max(),
+        )
+        negatives = np.setdiff1d(np.union1d(category.barred, theirs["item"]), ours["item"])
+        given, learned = (
+            ours.filter(origin)["item"].to_numpy() for origin in (IS_GIVEN, ~IS_GIVEN)
+        )
+        return given, learned, negatives
+
+    def _opinion(self, category: Category, *examples: Items) -> Opinion:
+        """Training is the slow step, and the same examples give the same opinion."""
+        identity = [items.tobytes() for items in examples]
+        if self._opinions.get(category.id, [None])[0] != identity:
+            self._opinions[category.id] = identity, self.integrator.judge(*examples)
+        return self._opinions[category.id][1]
+
+    def _seeded(self, rows: pl.DataFrame, category: Category, iteration: int) -> pl.DataFrame:
+        """Rank-and-Learn; and of the new seeds, the surest join those that are trained on."""
+        settings = self.settings.of(category.id)
+        is_promoted, teaches = pl.col("status") == "promoted", pl.col("teaches")
+        is_sure = (pl.col("confidence") >= TEACH) | settings.literal | (settings.ranking == "none")
+        stays = IS_FACT & teaches.is_not_null()
+        is_seed = IS_GIVEN | stays | is_promoted & is_sure & (pl.col("rank") > cutoff(settings))
+        room = pl.min_horizontal(stays.sum(), MAX_TEACHERS - (stays & is_promoted).sum().cast(int))
+        is_new = is_seed & is_promoted & ~stays
+        joins = is_new & ((is_new.cum_sum() <= room) | settings.literal)
+        return rows.with_columns(
+            is_seed=is_seed, teaches=pl.when(stays).then(teaches).when(joins).then(iteration)
+        )
+
     def _considered(self, own: pl.DataFrame, opinion: Opinion) -> pl.DataFrame:
         """The category's past facts and its likeliest other items, best first."""
         past = own.filter(pl.col("iteration").is_not_null())
         count = past.height + self.settings.promotions + RUNNERS_UP
-        items = np.concatenate([past["item"].to_numpy(), *opinion.best(count)])
-        items = np.unique(items)
+        items = np.union1d(past["item"], opinion.best(count))
         proposers = (
-            pl.when(pl.Series(scores[items] > 0)).then(pl.lit(name))
-            for name, scores in opinion.scores.items()
+            pl.when(pl.Series(is_proposed[items])).then(pl.lit(name))
+            for name, is_proposed in opinion.proposed.items()
         )
         columns = {"confidence": opinion.confidence, "is_off_topic": opinion.is_off_topic}
         return (
@@ -167,7 +192,9 @@ class Loop:
                 {"item": items} | {name: values[items] for name, values in columns.items()}
             )
             .with_columns(methods=pl.concat_list(proposers).list.drop_nulls())
-            .join(own.select("item", "status", "iteration", "rival"), on="item", how="left")
+            .join(
+                own.select("item", "status", "iteration", "teaches", "rival"), on="item", how="left"
+            )
             .sort(-pl.col("confidence"), "item")
         )
 

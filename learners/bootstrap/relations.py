@@ -76,7 +76,7 @@ def learn_relations(
         "patterns": patterns,
         "words": partial(classify, unit(scaled(marks, columns=rarity(marks)))),
     }
-    integrator = Integrator(extractors, pairs.height, None)
+    integrator = Integrator(extractors, np.zeros(pairs.height, np.float32))
     *_, state = Loop(relations, integrator, patterns, None, settings.as_system("NELL")).run()
 
     learned = (

@@ -7,7 +7,7 @@ them apart: those of the seeds speak of flies.
 import numpy as np
 from scipy.special import log_expit
 
-from learners.bootstrap.lessons import NO_ITEMS, Items, Lesson, Scores, classify
+from learners.bootstrap.lessons import NO_ITEMS, Items, Lesson, Scores, classify, lowest
 from learners.matrices import Matrix, shares
 
 NEAR_MISSES = 2_000
@@ -17,33 +17,37 @@ MARKERS = 3
 MARKER_DOCUMENTS = 30
 # A document that mentions a marker this often is wholly about it.
 SATURATION = 10
-# The wrong topic counts as much against a name as all the extractors count for it.
-VETO = 6
+# The wrong topic counts as much against a name as the four extractors count for it.
+VETO = 4
 
 
 class Rivals:
     def __init__(self, in_documents: Matrix) -> None:
-        self._counts, self._shares, self._present = (
-            in_documents,
-            shares(in_documents),
-            in_documents.sign(),
-        )
+        self._counts, self._shares = in_documents, shares(in_documents)
+        self._contents = Matrix(in_documents.T).sign()
         least = min(MARKER_DOCUMENTS, in_documents.shape[1] / 20)
         self._is_topic = np.diff(in_documents.indptr) >= max(least, 2)
-        self._sizes = np.maximum(self._present.sum(axis=0), 1)
+        self._sizes = np.maximum(self._contents.sum(axis=1), 1)
 
     def closeness(self, seeds: Items) -> Scores:
         """How much of each item's use lies in the documents of the seeds."""
         return np.asarray(self._shares @ (self._shares[seeds].sum(axis=0) / self._sizes))
 
-    def markers(self, seeds: Items, rivals: Items) -> Items:
+    def _presence(self, items: Items) -> Scores:
+        """For each phrase, the chance that it is in a document that mentions one of the items."""
+        weights = self._shares[items].sum(axis=0) / len(items)
+        documents = np.flatnonzero(weights)
+        return np.asarray(weights[documents] @ self._contents[documents])
+
+    def _markers(self, seeds: Items, among_rivals: Scores) -> Items:
         """The phrases that best tell the documents of the seeds from those of the rivals."""
-        here, there = (self._present @ self._shares[side].mean(axis=0) for side in (seeds, rivals))
-        pooled = (here + there) / 2
+        among_seeds = self._presence(seeds)
+        pooled = (among_seeds + among_rivals) / 2
         # The test of two proportions. The constant keeps rare phrases from looking certain.
-        contrast = (here - there) / np.sqrt(pooled * (1 - pooled) + 0.05) * self._is_topic
+        spread = np.sqrt(pooled * (1 - pooled) + 0.05)
+        contrast = (among_seeds - among_rivals) / spread * self._is_topic
         contrast[seeds] = 0
-        return np.argpartition(-contrast, MARKERS)[:MARKERS]
+        return lowest(-contrast, MARKERS)
 
     def penalties(self, seeds: Items, folds: Items, likeness: Scores) -> Scores:
         """Log odds, at most 0, against items whose documents are like the rivals' documents.
@@ -52,12 +56,13 @@ class Rivals:
         over to other seeds, every item gets the same penalty.
         """
         count = min(NEAR_MISSES, int(MAX_NEAR_MISS_SHARE * len(likeness)))
-        rivals = np.setdiff1d(np.argpartition(-likeness, count)[:count], seeds)
+        rivals = np.setdiff1d(lowest(-likeness, count), seeds)
         votes = np.unique(folds)
         if len(rivals) < len(seeds) or len(votes) < 2:
             return np.zeros_like(likeness)
-        topics = [self._counts[self.markers(seeds[folds != vote], rivals)] for vote in votes]
-        about = np.column_stack([topic.minimum(SATURATION).mean(axis=0) for topic in topics])
+        there = self._presence(rivals)
+        topics = [self._counts[self._markers(seeds[folds != vote], there)] for vote in votes]
+        about = np.column_stack([t.toarray().clip(max=SATURATION).mean(axis=0) for t in topics])
         by_vote = self._shares @ (about / SATURATION).astype(np.float32)
         share = by_vote.mean(axis=1)
         share[seeds] = by_vote[seeds, np.searchsorted(votes, folds)]

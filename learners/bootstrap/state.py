@@ -20,6 +20,7 @@ BELIEFS = Table(
         "pmi": pl.Float64,
         "rank": pl.Float64,
         "is_seed": pl.Boolean,
+        "teaches": pl.Int64,  # the iteration since which the extractors train on it, if they do
         "is_off_topic": pl.Boolean,
         "rival": pl.String,  # the excluded category that blocks it, or that holds its other sense
     },

@@ -51,8 +51,7 @@ def _reason(support: int) -> pl.Expr:
             rank <= pl.col("cutoff"),
             pl.format("Its rank, {}, is not above {}: it is no seed.", rank.round(2), "cutoff"),
         ),
-        (confidence < TEACH, pl.lit(f"A seed needs a confidence of {TEACH}.")),
-        (pl.lit(True), pl.lit("Surer facts fill the places for seeds.")),
+        (pl.lit(True), pl.lit(f"It is no seed, because a seed needs a confidence of {TEACH}.")),
     )
     return _first(
         (IS_GIVEN & pl.col("accepted"), pl.format("A curator accepted it. {}", role)),
