@@ -24,7 +24,8 @@ def main(source: str, *ontologies: str) -> None:
     grounder = Grounder(terms(ontologies))
     for document in documents(source):
         text = document["text"]
-        for mention in annotate(text, grounder=grounder):
+        # Given a context, Gilda downloads models that were trained for its own vocabulary.
+        for mention in annotate(text, grounder=grounder, context_text=""):
             start, end, term = mention.start, mention.end, mention.matches[0].term.id
             place = {"document": document["id"], "start": start, "end": end}
             print(json.dumps(place | {"text": text[start:end], "term": term}))

@@ -24,7 +24,7 @@ def find_matches(
 ) -> pl.DataFrame:
     tokens = tokens.with_columns(pl.col("tag").cast(pl.Categorical))
     uses = find_uses(sentences, words)
-    stated = _stated(index, sentences, tokens, without_glosses(words, uses))
+    stated = _stated(index, sentences, tokens, words, without_glosses(words, uses))
     short_forms = words.locate(uses).select(*SPAN, is_defined=True)
     stated = stated.join(short_forms, on=SPAN, how="left")
     # What a document says that a short form means overrules an ontology's synonyms.
@@ -44,10 +44,14 @@ def _spans(index: Index, words: KeyWords, tags: pl.Series) -> pl.DataFrame:
 
 
 def _stated(
-    index: Index, sentences: pl.DataFrame, tokens: pl.DataFrame, words: KeyWords
+    index: Index, sentences: pl.DataFrame, tokens: pl.DataFrame, words: KeyWords, bridged: KeyWords
 ) -> pl.DataFrame:
-    """The matches of the words as they are written."""
-    spans = _spans(index, words, tokens["tag"].gather(words.token))
+    """The matches of the words as they are written, and as `bridged` over a gloss."""
+    tags = tokens["tag"].gather(words.token)
+    more = _spans(index, bridged, tokens["tag"].gather(bridged.token))
+    more = more.with_columns(first=words.at(more["sentence"], more["start"]))
+    spans = _spans(index, words, tags)
+    spans = pl.concat([spans, more.join(spans, on=[*SPAN, "hash", "breaks"], how="anti")])
     spans = spans.with_columns(written=written(spans, sentences))
     # Each way to write a name is judged once, however often it occurs.
     alike = ["hash", "written", "breaks"]
@@ -59,11 +63,11 @@ def _stated(
     is_shouted = ~sentences["text"].str.contains(r"\p{Ll}{2}")
     spans = spans.select(
         *(*SPAN, "form", "hash", "skipped"),
-        tag=tokens["tag"].gather(token),
+        tag=tags.gather(spans["first"]),
         is_part=pl.col("end") - pl.col("start") < (tokens["end"] - tokens["start"]).gather(token),
         is_shouted=is_shouted.gather(spans["sentence"]),
         in_idiom=_in_idiom(words)[spans["first"].to_numpy()],
-        needs_noun_here=_needs_noun(words)[spans["first"].to_numpy()],
+        needs_noun_here=_needs_noun(words, tags)[spans["first"].to_numpy()],
     )
     judged = judged.drop(*alike, "text", "subgroups")
     return _with_edges(spans.join(judged, on="form").filter(fits_its_place()), sentences)
@@ -76,10 +80,19 @@ def _in_idiom(words: KeyWords) -> Flags:
     return flags
 
 
-def _needs_noun(words: KeyWords) -> Flags:
-    """The places where the tagger's verb is more likely a noun: "Lead poisoning"."""
-    after_preposition = np.roll(words.are(["to"]), 1) & np.roll(words.are(BEFORE_PREPOSITION), 2)
-    return after_preposition | (words.start == 0)
+def _needs_noun(words: KeyWords, tags: pl.Series) -> Flags:
+    """Where the tagger's verb is more likely a noun. It has seldom seen the metal lead."""
+
+    def after(keys: list[str], steps: int = 1) -> Flags:
+        return np.roll(words.are(keys), steps) & (np.roll(words.sentence, steps) == words.sentence)
+
+    before_noun = np.roll((tags == "NOUN").to_numpy(), -1)
+    return (
+        (words.start == 0)  # "Lead is toxic"
+        | (after(["to"]) & after(BEFORE_PREPOSITION, 2))  # "exposed to lead"
+        | after(["is", "was", "has"], -1)  # "blood lead was high"
+        | (after(["and", "or", "of", "with", "from"]) & before_noun)  # "and lead exposure"
+    )
 
 
 def _with_edges(matches: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:

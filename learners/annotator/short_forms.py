@@ -66,14 +66,14 @@ def _singular(short: pl.Series) -> pl.Series:
 
 
 def without_glosses(words: KeyWords, uses: pl.DataFrame) -> KeyWords:
-    """The words of "embryonic stem (ES) cells" as those of "embryonic stem cells"."""
+    """The sentences with a gloss, read without it: "embryonic stem (ES) cells"."""
     glosses = uses.filter("is_gloss")
     first, last = glosses["first"].to_numpy(), glosses["last"].to_numpy()
     # Only where the bracket closes at once, and the phrase goes on after one space.
     following = np.minimum(last + 1, len(words) - 1)
     after_break = words.after_break.copy()
     after_break[following] &= words.start[following] - words.end[last] != len(") ")
-    is_kept = np.ones(len(words), np.bool_)
+    is_kept = np.isin(words.sentence, words.sentence[first])
     is_kept[runs(first, last - first + 1)] = False
     return replace(words, after_break=after_break)[is_kept]
 

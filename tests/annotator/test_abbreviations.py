@@ -69,6 +69,11 @@ def test_the_documents_definition_overrules_a_label_with_another_meaning(found):
     assert {term for _, term in found(terms, text)} == {"EX:2"}
 
 
+def test_a_label_stands_where_its_long_form_is_no_term(found):
+    text = "Velmar lipase 1 (VL1) is common. VL1 binds."
+    assert found({"EX:1": "VL1"}, text) == [("VL1", "EX:1")] * 2
+
+
 def test_a_short_form_defined_anew(found):
     terms = {"EX:1": "velmar valve", "EX:2": "velmar vein"}
     text = "A velmar valve (VV) shut. The VV held. A velmar vein (VV) bled. The VV healed."

@@ -9,6 +9,7 @@ from lxml import etree
 
 from kb.errors import OntogrowError
 from kb.schema.facts import FACTS, USER_CATEGORIES
+from kb.schema.suggestions import SUGGESTIONS
 from loaders.text.batches import in_batches
 from ontogrow import KnowledgeBase
 
@@ -156,6 +157,26 @@ def test_a_learned_name_gets_its_category(kb):
     assert kb.annotate_text(text)["term"].tolist() == ["EX:2"]
     assert kb.annotate_text(text, lexicon=True)["term"].tolist() == ["user:gene"]
     assert len(kb.annotate_text(text, lexicon=True, ontologies=["EX"])) == 2
+
+
+def test_a_lexicon_is_the_default_without_an_ontology(tmp_path):
+    kb = KnowledgeBase(tmp_path / "knowledge")
+    fact = {"id": "f1", "category": "user:drug", "name": "velmarin", "key": "velmarin"}
+    with kb.folder.write() as change:
+        change.put(FACTS, pl.DataFrame([fact], schema=FACTS.columns))
+    assert kb.annotate_text("We gave velmarin.")["term"].tolist() == ["user:drug"]
+    kb.reject("f1")
+    assert kb.annotate_text("We gave velmarin.").empty
+
+
+def test_an_accepted_term_is_found(kb):
+    suggestion = {"id": "s1", "kind": "term", "ontology": "EX", "name": "duct rash"}
+    suggestion |= {"key": "duct rash", "target": "EX:2", "relation": "is_a", "score": 1.0}
+    with kb.folder.write() as change:
+        change.put(SUGGESTIONS, pl.DataFrame([suggestion], schema=SUGGESTIONS.columns))
+    assert kb.annotate_text("A duct rash.")["name"].tolist() == ["rash"]
+    kb.accept("s1")
+    assert kb.annotate_text("A duct rash.")["name"].tolist() == ["duct rash"]
 
 
 def test_requests_that_cannot_be_met(kb, tmp_path):

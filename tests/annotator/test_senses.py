@@ -35,6 +35,8 @@ def test_everyday_senses_are_left_alone(found, name, text):
         ("lead", "Children were exposed to lead in paint.", "lead"),
         ("lead", "Blood lead levels were high.", "lead"),
         ("lead", "Lead poisoning is common.", "Lead"),
+        ("lead", "Blood lead was high.", "lead"),
+        ("lead", "Smoking may lead to cancer, and lead exposure harms children.", "lead"),
         ("lead", "The water contained lead.", "lead"),
         ("WAS", "Mutations in WAS were rare.", "WAS"),
         ("Heart", "The heart was normal.", "heart"),
