@@ -85,8 +85,6 @@ class Corpus:
         self._snapshot, self._background = snapshot, background
         entries = snapshot.entries("background/" if background else "corpus/")
         self.numbers = sorted({int(entry.split("/")[1]) for entry in entries})
-        # These change whenever the text does, so they can key a cache.
-        self.files = [snapshot.files[entry] for entry in entries]
 
     def __len__(self) -> int:
         """The number of shards, so an empty corpus is false."""

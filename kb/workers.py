@@ -1,12 +1,14 @@
 """Running one function over many items: on this machine's cores, or on a Dask cluster."""
 
-import os
 import pickle
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any, TypeVar
+
+import polars as pl
 
 from kb.errors import OntogrowError
 
@@ -46,7 +48,7 @@ def _in_order(submit: Callable[[Item], Any], items: Iterable[Item], ahead: int) 
 
 def _on_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     # Polars and NumPy release the interpreter's lock, and threads share one copy of an index.
-    threads = min(os.cpu_count() or 1, MAX_THREADS)
+    threads = min(pl.thread_pool_size(), MAX_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         yield from _in_order(lambda item: pool.submit(work, item), items, threads)
 
@@ -66,10 +68,7 @@ def _on_cluster(
     with client, warnings.catch_warnings():
         # Dask advises leaving data where workers can load it, but they may share no disk with us.
         warnings.filterwarnings("ignore", "Sending large graph")
-        try:
-            client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
-        except TimeoutError:
-            raise OntogrowError(f"The Dask scheduler at {scheduler} has no workers.") from None
+        _check(client, scheduler)
         # `work` may hold a large index, so it goes once. Scattered data would die with its worker;
         # the scheduler can redo a task. Pickling here spares Dask a search through each item.
         shared = client.submit(pickle.loads, pickle.dumps(work), pure=False)
@@ -81,6 +80,20 @@ def _on_cluster(
             yield from _in_order(submit, items, 2 * sum(client.nthreads().values()))
         except (KilledWorker, CancelledError) as error:
             raise OntogrowError(f"The Dask cluster at {scheduler} gave up: {error}") from error
+
+
+def _check(client: Any, scheduler: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
+    except TimeoutError:
+        raise OntogrowError(f"The Dask scheduler at {scheduler} has no workers.") from None
+    ours, on_workers = version("ontogrow"), client.run(version, "ontogrow", on_error="return")
+    try:
+        theirs = {client.run_on_scheduler(version, "ontogrow"), *on_workers.values()}
+    except PackageNotFoundError:
+        theirs = set()
+    if theirs != {ours}:
+        raise OntogrowError(f"Install ontogrow {ours} on {scheduler} and on each of its workers.")
 
 
 def _run(work: Callable[[Item], Result], pickled_item: bytes) -> Result:

@@ -11,7 +11,7 @@ LONGEST_NAME = 8  # tokens
 MAX_COUNTED = 8_000_000
 
 
-def occurrences(shard: Shard, *, linked: bool = False, text: bool = True) -> pl.DataFrame:
+def occurrences(shard: Shard, *, linked: bool = False, text: bool = False) -> pl.DataFrame:
     """Every span that could be a name, in reading order.
 
     "advanced breast cancer" gives itself, "advanced breast", "breast", "breast cancer" and

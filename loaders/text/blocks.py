@@ -45,8 +45,9 @@ def _given(document: Document) -> Iterator[tuple[int, str, str, str | None, bool
         for _, start, end in spans.iter_rows():
             yield start, text[start:end], "prose", "", True
     else:
+        has_sections = any(block.section for block in document.blocks)
         for start, end, kind, section in document.blocks or [Block(0, len(text), "prose")]:
-            yield start, text[start:end], kind, section or None, False
+            yield start, text[start:end], kind, section if has_sections else None, False
 
 
 def _blocks_of_plain_text(texts: pl.DataFrame) -> pl.DataFrame:

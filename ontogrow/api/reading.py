@@ -78,11 +78,11 @@ class Reading(Base):
 
         if writer.renamed:
             log.warning(
-                f"{len(writer.renamed):,} documents came with the id of a different text. Both "
+                f"{_documents(len(writer.renamed))} came with the id of a different text. Both "
                 f"texts are kept, the later under an id such as {writer.renamed[0]}."
             )
         skipped = f"; skipped {writer.duplicates:,} seen before" if writer.duplicates else ""
-        log.info(f"Read {added:,} documents of {words:,} words{skipped}.")
+        log.info(f"Read {_documents(added)} of {words:,} words{skipped}.")
         return ReadResult(added, words, writer.duplicates)
 
     def documents(self) -> "pd.DataFrame":
@@ -115,5 +115,9 @@ class Reading(Base):
                 writer.remove(gone["id"].to_list())
                 writer.finish()
             change.commit(erase=True)
-        log.info(f"Removed {gone.height:,} documents. `learn` and `suggest` will renew the scores.")
+        log.info(f"Removed {_documents(gone.height)}. `learn` and `suggest` will renew the scores.")
         return gone.height
+
+
+def _documents(count: int) -> str:
+    return f"{count:,} document{'' if count == 1 else 's'}"

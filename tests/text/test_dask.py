@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import partial
 from operator import attrgetter
 
@@ -21,20 +22,26 @@ def cluster():
         yield scheduler
 
 
-@pytest.fixture
-def two_workers(cluster, tmp_path):
+@contextmanager
+def running_workers(cluster, folder, count):
     """Worker processes that nothing restarts."""
     command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
     command += ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
-    processes = [subprocess.Popen(command, cwd=tmp_path) for _ in range(2)]
+    processes = [subprocess.Popen(command, cwd=folder) for _ in range(count)]
     try:
         with Client(cluster, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
+            client.wait_for_workers(count, timeout=120)
         yield processes
     finally:
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture
+def two_workers(cluster, tmp_path):
+    with running_workers(cluster, tmp_path, 2) as processes:
+        yield processes
 
 
 def test_a_cluster_gives_the_local_result_even_if_a_worker_is_killed(
@@ -61,6 +68,17 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_is_killed(
     found = workers.spread(attrgetter("tokens"), tokens(), address)
     assert [rows.rows() for rows in found] == [shard.tokens.rows() for shard in here] * 2
     assert [process.poll() for process in two_workers] == [-signal.SIGKILL, None]
+
+
+def test_a_worker_with_another_release_is_refused(cluster, tmp_path):
+    other = tmp_path / "ontogrow-0.0.1.dist-info"
+    other.mkdir()
+    (other / "METADATA").write_text("Name: ontogrow\nVersion: 0.0.1\n")
+    with (
+        running_workers(cluster, tmp_path, 1),
+        pytest.raises(OntogrowError, match="Install ontogrow"),
+    ):
+        list(workers.spread(len, ["a"], cluster.scheduler_address))
 
 
 def test_a_scheduler_with_no_workers_is_named(cluster, monkeypatch):
