@@ -108,7 +108,13 @@ def read_obo(data: bytes, source: str | Path) -> Statements:
 def _values(file: OboFile) -> pl.DataFrame:
     def field(name: str | pl.Expr, rows: pl.DataFrame, text: pl.Expr) -> pl.DataFrame:
         name = pl.lit(name) if isinstance(name, str) else name
-        return rows.with_columns(field=name, value=text).select("subject", "field", "value")
+        # Lazily, so that a part that an expression repeats is computed once.
+        return (
+            rows.lazy()
+            .with_columns(field=name, value=text)
+            .select("subject", "field", "value")
+            .collect()
+        )
 
     terms = file.terms
     ranks = terms("property_value").filter(value.str.contains("has_rank", literal=True))

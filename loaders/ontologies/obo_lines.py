@@ -12,6 +12,7 @@ from kb.rdf import SYNONYMS
 from loaders.files import MAX_LINE_LENGTH
 
 QUOTED = r'^"((?:[^"\\]|\\.)*)"'
+AFTER_QUOTE = r"(?:\s*(?:$|[\[{!])|\s+(?i:EXACT|NARROW|BROAD|RELATED)(?:\s|\[|$))"
 # Unquoted text ends at a comment, or at qualifiers such as {source="PMID:1"}.
 TRAILER = r'(\s+\{[^{}="\s]+\s*=.*\})?(\s+!(\s.*)?)?$'
 FIRST_ID = r'^((?:[^\s!{"\\]|\\.)+)'
@@ -45,38 +46,32 @@ class Clauses:
 def split_lines(data: bytes, source: str | Path) -> pl.DataFrame:
     """Each line that says something: its number, its stanza's number and kind, tag and value."""
     content = pl.col("content")
-    lines = pl.Series("content", [data]).cast(pl.String).str.split("\n").explode().to_frame()
-    lines = lines.with_row_index("line", offset=1)
+    lines = pl.read_lines(data, name="content").with_row_index("line", offset=1)
     if (long := lines.filter(content.str.len_bytes() > MAX_LINE_LENGTH)).height:
         cause = f"the line is longer than {MAX_LINE_LENGTH:,} characters"
         raise InputError(source, cause, f"line {long['line'][0]}")
     if lines["content"].str.ends_with("\\").any():
         lines = _join_continued(lines)
-    parts, opens = pl.col("parts").struct, pl.col("opens")
+    opens, head = pl.col("opens"), pl.col("head")
     lines = (
-        lines.lazy()
-        .with_columns(content.str.strip_chars())
+        lines.with_columns(content.str.strip_chars())
         .filter(content != "", ~content.str.starts_with("!"))
-        .with_columns(
-            opens=content.str.contains(r"^\[\s*\w+\s*\]"), parts=content.str.splitn(":", 2)
-        )
-        .select(
-            "line",
-            "opens",
-            stanza=opens.cum_sum(),
-            kind=pl.when(opens)
-            .then(content)
-            .str.extract(r"(\w+)")
-            .str.to_lowercase()
-            .forward_fill(),
-            tag=pl.when(~opens)
-            .then(parts[0])
-            .str.strip_chars_end()
-            .str.to_lowercase()
-            .replace(OLD_TAGS),
-            value=parts[1].str.strip_chars_start(),
-        )
-        .collect()
+        .with_columns(content.str.splitn(":", 2).struct.rename_fields(["head", "value"]))
+        .unnest("content")
+    )
+    # A million lines have a few dozen different heads.
+    heads = lines.select(head.unique()).with_columns(
+        kind=head.str.extract(r"^\[\s*(\w+)\s*\]").str.to_lowercase(),
+        tag=head.str.strip_chars_end().str.to_lowercase().replace(OLD_TAGS),
+    )
+    heads = heads.with_columns(opens=pl.col("kind").is_not_null())
+    lines = lines.join(heads, on="head", how="left", maintain_order="left").select(
+        "line",
+        "opens",
+        "tag",
+        value.str.strip_chars_start(),
+        pl.col("kind").forward_fill(),
+        stanza=opens.cum_sum(),
     )
     # A second id starts a stanza of its own: its clauses must not go to the term above it.
     is_id = pl.col("tag").eq_missing("id")
@@ -111,14 +106,16 @@ def plain_text() -> pl.Expr:
 
 
 def quoted_text() -> pl.Expr:
+    """Capturing with a pattern is slow, so only the rare values with escapes or faults get one."""
+    odd = pl.when(~value.str.contains(rf'^"[^"\\]*"{AFTER_QUOTE}')).then(value)
+    escaped = odd.str.extract(QUOTED + AFTER_QUOTE)
+    with_inner_marks = odd.str.extract(r'^"(.*)"[^"]*\[')
     # Without both quotation marks, the text runs up to its scope or its list of sources.
-    unclosed = pl.when(~value.str.contains(QUOTED)).then(value)
-    loose = unclosed.str.replace(r"\s*(\s(EXACT|NARROW|BROAD|RELATED)\b.*|\[[^\[]*\])$", "")
-    # A quotation mark that nobody escaped is followed by neither a scope nor the sources.
-    closed = r'^"(?:[^"\\]|\\.)*"(?:\s*(?:$|[\[{!])|\s+(?i:EXACT|NARROW|BROAD|RELATED)\b)'
-    inner = pl.when(~value.str.contains(closed)).then(value).str.extract(r'^"(.*)"[^"]*\[')
-    whole = value.str.extract(QUOTED, 0).str.strip_prefix('"').str.strip_suffix('"')
-    return unescaped(pl.coalesce(inner, whole, loose.str.strip_chars('"“”')))
+    unclosed = odd.str.replace(r"\s*(\s(EXACT|NARROW|BROAD|RELATED)\b.*|\[[^\[]*\])$", "")
+    mended = pl.coalesce(
+        escaped, with_inner_marks, odd.str.extract(QUOTED), unclosed.str.strip_chars('"“”')
+    )
+    return unescaped(mended).fill_null(value.str.splitn('"', 3).struct[1].str.strip_chars())
 
 
 def id_in(pattern: str) -> pl.Expr:
@@ -131,10 +128,14 @@ def xref_id() -> pl.Expr:
 
 
 def synonym_scope() -> pl.Expr:
-    after_text = value.str.replace(r'^"(?:[^"\\]|\\.)*"', "")
-    stated = after_text.str.extract(r"(?i)^[^\[{!]*?\b(exact|narrow|broad|related)\b")
+    """The word after the text or, where that is not closed, before the sources."""
+    after_text = value.str.replace_many({"\\\\": "", '\\"': ""}).str.splitn('"', 3).struct[2]
+    word = after_text.str.strip_chars_start().str.head(5).str.to_lowercase()
+    usual = word.replace_strict({scope[:5]: scope for scope in SYNONYMS}, default=None)
+    odd = pl.when(usual.is_null()).then(value)
     return pl.coalesce(
-        stated.str.to_lowercase(),
+        usual,
+        odd.str.extract(r'\s(EXACT|NARROW|BROAD|RELATED)\s[^"]*$').str.to_lowercase(),
         pl.when(pl.col("tag") != "synonym").then(pl.col("tag").str.strip_suffix("_synonym")),
         pl.lit("related"),
     )

@@ -27,8 +27,10 @@ def read_term_table(path: Path) -> Statements:
             raise
         cause = "this is not OBO, OWL, SKOS, OBO Graphs or a table headed id, name and parent"
         raise InputError(path, cause) from error
-    warnings = counted("skipped a row without an id", rows.filter(pl.col("id").is_null())["line"])
-    rows = rows.drop_nulls("id")
+    # A row with one cell is a note below the table, or a heading inside it.
+    is_term = pl.col("id").is_not_null() & pl.coalesce("name", "parent").is_not_null()
+    warnings = counted("skipped a row that lacks an id or a name", rows.filter(~is_term)["line"])
+    rows = rows.filter(is_term)
     if rows.is_empty():
         raise InputError(path, "the table has no terms")
     stem = re.sub(r"\W+", "_", plain_name(path).stem)

@@ -57,7 +57,7 @@ def _parse(data: bytes, form: ox.RdfFormat, source: str | Path) -> Graph:
                 batches.append(pl.DataFrame(batch, schema=TRIPLE, orient="row"))
                 batch.clear()
     except SyntaxError as error:
-        cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)[:200]
+        cause = re.sub(r"^Parser error [^:]*: ", "", repr(" ".join(error.msg.split()))[1:-1])[:200]
         place = f"line {error.lineno}" if error.lineno else f"after {batch[-1][0]}" if batch else ""
         problem = f"the file is cut short or not valid {form.name} ({cause})"
         raise InputError(source, problem, place) from error

@@ -76,6 +76,12 @@ def test_a_table_gives_parents_by_id_or_name(read):
     assert ontology.names.filter(scope="exact")["text"].to_list() == ["VR", "itch"]
 
 
+def test_a_note_below_a_table_is_no_term(read):
+    ontology = read("id,name,parent\nEX:1,rash,\nChecked in May\n", "skin.csv")
+    assert ontology.terms["id"].to_list() == ["EX:1"]
+    assert ontology.warnings == ["skipped a row that lacks an id or a name: once (line 3)"]
+
+
 def test_an_archive_holds_one_ontology_with_its_imports_and_stays_in_its_folder(read, tmp_path):
     files = {"ex.obo": "import: part\n" + TERM, f"../..{tmp_path}/../part.obo": "[Term]\nid: P:1\n"}
     with pytest.raises(InputError, match=r"this holds ex\.obo, part\.obo"):
