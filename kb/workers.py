@@ -59,7 +59,7 @@ def _on_cluster(
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise OntogrowError("A scheduler needs Dask: pip install 'ontogrow[dask]'") from None
+        raise OntogrowError("A scheduler needs Dask: pip install distributed") from None
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -15,7 +15,7 @@ def added_up(parts: Iterable[pl.DataFrame], *by: str, most: int | None = None) -
     """
 
     def merged() -> pl.DataFrame:
-        total = pl.concat(pile).group_by(by).agg(pl.sum("count"))
+        total = pl.concat(pile).lazy().group_by(by).agg(pl.sum("count")).collect(engine="streaming")
         if most is not None and total.height > most:
             total = total.filter(pl.col("count") > pl.col("count").median())
         # Joining to "" copies the strings, which frees the buffers of the rows that went.

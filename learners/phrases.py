@@ -11,7 +11,7 @@ LONGEST_NAME = 8  # tokens
 MAX_COUNTED = 8_000_000
 
 
-def occurrences(shard: Shard, *, linked: bool = False, text: bool = False) -> pl.DataFrame:
+def occurrences(shard: Shard, *, linked: bool = False) -> pl.DataFrame:
     """Every span that could be a name, in reading order.
 
     "advanced breast cancer" gives itself, "advanced breast", "breast", "breast cancer" and
@@ -19,8 +19,7 @@ def occurrences(shard: Shard, *, linked: bool = False, text: bool = False) -> pl
     phrase: "carcinoma of the lung".
 
     The columns are `sentence`, `phrase`, `first` and `last` (rows of the shard's tables); `key`;
-    `whole`, `opens` and `closes` (whether the span is, starts or ends its phrase); `linked`; and,
-    unless turned off, `text` (as written, with single spaces).
+    `whole`, `opens` and `closes` (whether the span is, starts or ends its phrase); and `linked`.
     """
     tokens, first, last = shard.tokens, pl.col("first"), pl.col("last")
     phrases = shard.phrases.with_row_index("phrase")
@@ -39,7 +38,7 @@ def occurrences(shard: Shard, *, linked: bool = False, text: bool = False) -> pl
         longer = longer.with_columns(last="far_end", linked=True).drop("far_end")
         spans = pl.concat([spans, longer.filter(last - first < LONGEST_NAME)]).sort(first, last)
 
-    spans = spans.select(
+    return spans.select(
         "sentence",
         "phrase",
         first,
@@ -50,7 +49,6 @@ def occurrences(shard: Shard, *, linked: bool = False, text: bool = False) -> pl
         whole=pl.col("opens") & pl.col("closes"),
         key=span_keys(tokens["key"], spans["first"], spans["last"]),
     )
-    return spans.with_columns(text=span_texts(shard, spans)) if text else spans
 
 
 def span_keys(keys: pl.Series, first: pl.Series, last: pl.Series) -> pl.Series:

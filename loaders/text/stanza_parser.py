@@ -61,7 +61,7 @@ def as_table(documents: Iterable[Any]) -> pl.DataFrame:
 @cache
 def _pipeline(package: str) -> Any:
     if not find_spec("stanza"):
-        raise OntogrowError("This parser needs Stanza: pip install 'ontogrow[stanza]'")
+        raise OntogrowError("This parser needs Stanza: pip install stanza")
     import stanza
 
     try:

@@ -4,6 +4,7 @@ import sys
 from contextlib import contextmanager
 from functools import partial
 from operator import attrgetter
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -13,6 +14,8 @@ from kb.corpus import SHARD_TABLES, Corpus
 from kb.errors import OntogrowError
 from learners.phrases import count_phrases
 from ontogrow.api import KnowledgeBase
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture
@@ -68,6 +71,17 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_is_killed(
     found = workers.spread(attrgetter("tokens"), tokens(), address)
     assert [rows.rows() for rows in found] == [shard.tokens.rows() for shard in here] * 2
     assert [process.poll() for process in two_workers] == [-signal.SIGKILL, None]
+
+
+def test_every_stage_runs_on_a_cluster(cluster, two_workers, tmp_path):
+    def results(folder, scheduler):
+        kb = KnowledgeBase(tmp_path / folder, scheduler=scheduler)
+        suggestions = kb.run(EXAMPLES / "chest.obo", corpus=EXAMPLES / "abstracts.jsonl")
+        frames = (suggestions, kb.facts(), kb.annotate(EXAMPLES / "abstracts.jsonl"))
+        assert all(len(frame) for frame in frames)
+        return [frame.to_json(double_precision=6) for frame in frames]
+
+    assert results("remote", cluster.scheduler_address) == results("local", None)
 
 
 def test_a_worker_with_another_release_is_refused(cluster, tmp_path):

@@ -87,7 +87,7 @@ def test_a_list_that_lost_its_line_breaks():
 def test_a_wrapped_line_does_not_end_a_sentence_or_a_name():
     shard = parsed("The patient was found to have a small cell lung\ncancer and advanced\n")
     assert shard.sentences.height == 1
-    assert "small cell lung cancer" in occurrences(shard)["text"]
+    assert "small cell lung cancer" in span_texts(shard, occurrences(shard))
 
 
 def test_a_narrow_column_is_joined_and_a_list_is_not():
@@ -199,7 +199,8 @@ def test_offsets_lead_back_to_the_text_as_given(contents):
     assert (
         shard.tokens["sentence"].gather(shard.phrases["last"]) == shard.phrases["sentence"]
     ).all()
-    for key, text in occurrences(shard, linked=True).select("key", "text").rows():
+    names = occurrences(shard, linked=True)
+    for key, text in zip(names["key"], span_texts(shard, names), strict=True):
         assert key.replace(" ", "") == name_key(text.replace("\u00ad", "")).replace(" ", "")
 
 

@@ -113,7 +113,9 @@ def test_common_phrases_are_counted_exactly_even_when_rare_ones_are_forgotten(
 
 def test_candidate_names(kb, jsonl):
     kb.read(jsonl(a="We saw severe Crohn's disease of the colon."))
-    found = phrases.occurrences(Corpus(kb.folder.read()).shard(0), linked=True)
+    shard = Corpus(kb.folder.read()).shard(0)
+    found = phrases.occurrences(shard, linked=True)
+    found = found.with_columns(text=phrases.span_texts(shard, found))
     assert found.filter(~pl.col("linked")).select("text", "whole").rows() == [
         ("severe Crohn's disease", True),
         ("Crohn's disease", False),
