@@ -9,7 +9,9 @@ import polars as pl
 
 from kb.errors import InputError
 from kb.schema.facts import USER_CATEGORIES, USER_EXCLUSIONS, USER_PAIRS, USER_SEEDS
-from loaders.tables import read_table
+from loaders.tables import heading_key, read_sheets, read_table
+
+NAME_HEADINGS = {"name", "label", "term", "synonym", "symbol", "seed", "entry"}
 
 
 @dataclass(frozen=True)
@@ -88,3 +90,16 @@ def read_pairs(path: Path) -> pl.DataFrame:
         raise InputError(path, "the table holds no pair")
     pairs = USER_PAIRS.conform(rows).with_columns(pl.col("relation").str.to_lowercase())
     return pairs.unique().sort(pl.all())
+
+
+def read_dictionary(path: Path) -> pl.Series:
+    """The names in a list or table: under headings such as `name`, or else in every cell."""
+    names: set[str] = set()
+    for sheet in read_sheets(path):
+        headings = (heading_key(heading).removesuffix("s") for heading in sheet.header)
+        columns = [place for place, heading in enumerate(headings) if heading in NAME_HEADINGS]
+        if not columns:
+            names.update(sheet.header)
+        for _, cells in sheet.rows:
+            names.update([cells[place] for place in columns] or cells)
+    return pl.Series("name", sorted(names - {""}), pl.String)

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from kb.hierarchy import Hierarchy
-from kb.names import name_keys
 from learners.bootstrap.lessons import NO_ITEMS, Items
 from learners.bootstrap.mentions import Mentions
 
@@ -109,7 +108,3 @@ def ontology_seeds(
     return below.join(names, on="term").select(
         "category", pl.col("text").alias("name"), "key", "term"
     )
-
-
-def keyed(rows: pl.DataFrame, column: str = "name") -> pl.DataFrame:
-    return rows.with_columns(key=name_keys(rows[column]))

@@ -41,7 +41,7 @@ class Integrator:
     def __init__(
         self, extractors: Mapping[str, Extractor], prior: Scores, rivals: Rivals | None = None
     ) -> None:
-        self.extractors, self._prior, self._rivals = extractors, prior, rivals
+        self.extractors, self.prior, self._rivals = extractors, prior, rivals
         # The draws never change, so the same seeds always give the same scores.
         self._draws = np.random.default_rng(0).exponential(size=(VOTES, len(prior)))
 
@@ -50,7 +50,7 @@ class Integrator:
         seeds = np.concatenate([given, learned])
         folds = np.arange(len(seeds)) % VOTES
         lessons = self._lessons(seeds, len(given), folds, negatives)
-        likeness, proposed = self._prior.copy(), {}
+        likeness, proposed = self.prior.copy(), {}
         for name, extractor in self.extractors.items():
             votes = extractor(lessons)
             scores = votes @ np.full(VOTES, 1 / VOTES, np.float32)

@@ -18,10 +18,11 @@ from learners.bootstrap.usage import habits, termhood, usage_features
 
 
 class Learner:
-    """Holds what depends on the text alone, so that several settings can share it."""
+    """Holds what depends on the text and the syllabus, so that several settings can share it."""
 
-    def __init__(self, mentions: Mentions) -> None:
-        self.mentions = mentions
+    def __init__(self, mentions: Mentions, syllabus: Syllabus) -> None:
+        self.mentions, self.syllabus = mentions, syllabus
+        self.ranker = Ranker(mentions, by_category(syllabus.titles, mentions))
         self.patterns = context_patterns(mentions)
         self.habits = habits(mentions)
         self.lists = Lists(mentions.listed, mentions.phrases.height)
@@ -35,13 +36,13 @@ class Learner:
         counts = self.patterns.counts, self.mentions.in_documents, self.lists.members
         return Distribution(*counts, usage_features(self.habits))
 
-    def loop(self, syllabus: Syllabus, settings: Settings) -> Loop:
+    def loop(self, settings: Settings) -> Loop:
         extractors = {name: getattr(self, name) for name in EXTRACTORS if settings.uses(name)}
         rivals = Rivals(self.mentions.in_documents) if settings.uses("rivals") else None
         return Loop(
-            syllabus.numbered(self.mentions),
+            self.syllabus.numbered(self.mentions),
             Integrator(extractors, termhood(self.habits), rivals),
             self.patterns,
-            Ranker(self.mentions, by_category(syllabus.titles, self.mentions)),
+            self.ranker,
             settings,
         )

@@ -1,6 +1,7 @@
 """Lists: what stands between the same characters as several seeds, in the same document."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,8 @@ SEPARATOR = r"^\s*(?:[(\[][^()\[\]]*[)\]])?\s*(?:[,;]|[,;]?\s*(?:and|or|and/or|&
 WRAPPER_LENGTH = 6
 # The chance that the walk goes from a wrapper by way of its document to another one there.
 DETOUR = 0.25
+# A search asks for any two neighbours among this many seeds, to stay below its limit on length.
+QUERY_SEEDS, LONGEST_QUERY_SEED = 16, 30
 
 
 class Lists:
@@ -76,3 +79,20 @@ def wrappers(shard: Shard, found: pl.DataFrame) -> pl.Series:
     ids = members.select(shard.sentence_id(pl.col("wrapper").rank("dense")))
     nulls = pl.repeat(None, found.height, dtype=pl.UInt64, eager=True)
     return nulls.scatter(members["row"], ids.to_series())
+
+
+def search_queries(seeds: pl.DataFrame, started: pl.DataFrame) -> list[str]:
+    """For each category, a search for articles that name two seeds, and so may list more.
+
+    Seeds that `started` the category before come first. No learned name is ever in a query.
+    """
+    name = pl.col("name")
+    usable = seeds.filter(name.str.len_chars() <= LONGEST_QUERY_SEED, ~name.str.contains(r'["\\]'))
+    usable = usable.join(started["category", "key", "confidence"], ["category", "key"], "left")
+    usable = usable.sort("category", -pl.col("confidence"), "name", nulls_last=True)
+    usable = usable.unique(["category", "key"], keep="first", maintain_order=True)
+    chosen = usable.group_by("category", maintain_order=True).agg(name.head(QUERY_SEEDS))
+    return [
+        " OR ".join(f'("{one}" AND "{other}")' for one, other in pairwise(names)) or f'"{names[0]}"'
+        for names in chosen["name"].to_list()
+    ]

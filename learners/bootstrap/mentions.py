@@ -129,7 +129,7 @@ def _described(keys: pl.Series, sample: pl.DataFrame, in_documents: Matrix) -> p
 
 
 def _locate(vocabulary: pl.DataFrame, cap: int, shard: Shard) -> _Part:
-    found = occurrences(shard, text=False)
+    found = occurrences(shard)
     row = pl.int_range(pl.len())
     sentences = shard.sentences.select("document", place=(row / pl.len()).over("document"))
     found = found.with_columns(

@@ -60,10 +60,10 @@ class Patterns:
         return np.column_stack([score(lesson) for lesson in lessons])
 
     def matches(self, patterns: Items) -> tuple[Items, Items]:
-        """The mentions that stand in any of the patterns, and for each the first that fits."""
+        """The mentions that stand in any of the patterns, and for each which is the first to fit."""
         fitting = self._slots[:, patterns]
         mentions, first = np.unique(fitting.indices, return_index=True)
-        return mentions, np.repeat(patterns, np.diff(fitting.indptr))[first]
+        return mentions, np.repeat(np.arange(len(patterns)), np.diff(fitting.indptr))[first]
 
 
 def shared_contexts(contexts: pl.Series, items: pl.Series, least: int) -> tuple[Matrix, Items]:

@@ -19,7 +19,7 @@ SYSTEMS = {
 }
 ITERATIONS = 10
 INITIAL_SEEDS = 50
-MAX_PROMOTIONS = 400
+PROMOTIONS = 400
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Settings:
     test_category: str | None = None  # an id; the other categories then run as NELL
     literal: bool = False
     initial_seeds: int = INITIAL_SEEDS
-    promotions: int = MAX_PROMOTIONS
+    promotions: int = PROMOTIONS
     without: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

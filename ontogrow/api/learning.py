@@ -1,83 +1,129 @@
-"""Learning the instances of categories."""
+"""Learning the instances of categories, and the relations between them."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from kb.corpus import Corpus
-from kb.decisions import with_status
-from kb.errors import OntogrowError
+from kb.errors import InputError, OntogrowError
+from kb.folder import Snapshot
 from kb.progress import log
 from kb.schema import facts as tables
-from kb.schema.ontology import CATEGORIES
-from ontogrow.api.base import Base, Source
+from kb.schema.ontology import EDGES, NAMES
+from learners.bootstrap.settings import INITIAL_SEEDS, ITERATIONS, PROMOTIONS, Settings
+from ontogrow.api.base import Source
+from ontogrow.api.learned import Learned, find_category
+from ontogrow.api.reading import Reading
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from learners.bootstrap.categories import Syllabus
+    from learners.bootstrap.lexicon import Learner
 
-class Learning(Base):
+# How many of the seeds that are not in the text are named in the warning.
+NAMED_SEEDS = 20
+
+
+class Learning(Learned, Reading):
     def learn(
         self,
         *,
         seeds: Source | None = None,
-        iterations: int = 10,
+        relations: Source | None = None,
+        iterations: int = ITERATIONS,
         ranking: str = "pmi",
         initial: str = "ranked",
+        test_category: str | None = None,
+        literal: bool = False,
+        initial_seeds: int = INITIAL_SEEDS,
+        promotions: int = PROMOTIONS,
+        without: Sequence[str] = (),
+        fetch: int = 0,
     ) -> "pd.DataFrame":
-        """Learn the instances of every category, store them and return them as `facts` does."""
-        from learners.bootstrap import evidence, report
-        from learners.bootstrap.lexicon import Learner
-        from learners.bootstrap.mentions import find_mentions
-        from learners.bootstrap.settings import Settings
-        from loaders.seeds import read_seeds
+        """Learn from all stored text, store what was learned, and return it as `facts` does.
+
+        `seeds` is a table of category, seed and parent, and `relations` one of subject, relation
+        and object. Each is kept for later runs until another takes its place. `ranking` (pmi,
+        blrt, mblrt or none) decides which facts become seeds, and `initial` (ranked or random)
+        which `initial_seeds` start a category. With a `test_category`, the others run as NELL.
+        `literal` ranks exactly as BioNELL does. `promotions` bounds a category's gain in an
+        iteration. `without` names parts to leave out. `fetch` first reads up to that many
+        articles for each category from Europe PMC, which is sent some of the seeds.
+        """
+        from learners.bootstrap import report
+        from learners.bootstrap.relations import Related
+        from loaders.seeds import read_pairs, read_seeds
+        from ontogrow.api.checkpoints import run_with_checkpoints
         from ontogrow.api.syllabus import stored_syllabus
 
-        settings = Settings(iterations, ranking, initial)
-        table = read_seeds(Path(seeds)) if seeds else None
+        settings = Settings(
+            iterations, ranking, initial, None, literal, initial_seeds, promotions, tuple(without)
+        )
+        table = None if seeds is None else read_seeds(Path(seeds))
+        pairs = None if relations is None else read_pairs(Path(relations))
+        if fetch:
+            self._fetch(stored_syllabus(self.folder.read(), table), fetch)
         self._stored()
-        with self._changing("learn", asdict(settings)) as change:
+        record = asdict(settings) | {"seeds": seeds, "relations": relations}
+        with self._changing("learn", record | {"test_category": test_category}) as change:
+            syllabus = stored_syllabus(change, table)
+            if test_category is not None:
+                chosen = find_category(test_category, syllabus.categories)
+                settings = replace(settings, test_category=chosen)
+            learner = self._learner(change, syllabus)
+            loop = learner.loop(settings)
+            if seeds is not None and not loop.categories:
+                raise InputError(Path(seeds), "none of its seeds occurs in the text")
+            state = run_with_checkpoints(loop, change)
+
+            corpus = Corpus(change, scheduler=self.scheduler)
+            pairs = change.table(tables.USER_PAIRS) if pairs is None else pairs
+            related = Related(pairs, change.scan(EDGES), change.scan(NAMES))
+            for kind, rows in report.tables(corpus, learner, loop, state, related):
+                change.put(kind, rows)
+            change.put(tables.USER_PAIRS, pairs)
             if table:
                 change.put(tables.USER_CATEGORIES, table.categories)
                 change.put(tables.USER_EXCLUSIONS, table.exclusions)
                 change.put(tables.USER_SEEDS, table.seeds)
-            corpus = Corpus(change, scheduler=self.scheduler)
-            if not corpus:
-                raise OntogrowError("There is no text to learn from. Add some with `read`.")
-            syllabus = stored_syllabus(change)
-            background = Corpus(change, background=True, scheduler=self.scheduler)
-            learner = Learner(find_mentions(corpus, background, syllabus.keys))
-            loop = learner.loop(syllabus, settings)
-            if not loop.categories:
-                log.warning("No seed occurs in the text, so nothing was learned.")
-                return self.facts()
-            *_, state = loop.run()
-            facts, places = report.facts_and_places(learner, loop, syllabus, state)
-            change.put(tables.FACTS, facts)
-            change.put(tables.FACT_EVIDENCE, evidence.quoted(places, corpus))
-            change.put(tables.PATTERNS, report.patterns(learner, state))
-            change.put(tables.SEED_TERMS, report.seed_terms(syllabus, facts))
-            change.put(tables.LEARNING_CURVE, state.curve)
-        log.info(f"Learned {(facts['iteration'] > 0).sum():,} facts.")
+        _log_outcome(self._stored())
         return self.facts()
 
-    def facts(self) -> "pd.DataFrame":
-        """The stored facts, best first, each with its evidence."""
-        return self._facts().to_pandas()
+    def _learner(self, snapshot: Snapshot, syllabus: "Syllabus") -> "Learner":
+        from learners.bootstrap.lexicon import Learner
+        from learners.bootstrap.mentions import find_mentions
 
-    def _facts(self) -> pl.DataFrame:
-        snapshot = self._stored()
-        evidence = snapshot.table(tables.FACT_EVIDENCE).group_by(id="subject")
-        rows = with_status(snapshot.table(tables.FACTS), snapshot)
-        names = pl.concat([snapshot.table(CATEGORIES), snapshot.table(tables.USER_CATEGORIES)])
-        return (
-            rows.filter(pl.col("status") != "rejected")
-            .with_columns(
-                pl.col("category").replace(names["id"], names["name"]), category_id="category"
-            )
-            .join(
-                evidence.agg(evidence=pl.struct(pl.exclude("subject"))), "id", maintain_order="left"
-            )
-        )
+        corpus = Corpus(snapshot, scheduler=self.scheduler)
+        if not corpus:
+            raise OntogrowError("There is no text to learn from. Add some with `read`.")
+        background = Corpus(snapshot, background=True, scheduler=self.scheduler)
+        return Learner(find_mentions(corpus, background, syllabus.keys), syllabus)
+
+    def _fetch(self, syllabus: "Syllabus", limit: int) -> None:
+        from learners.bootstrap.lists import search_queries
+
+        started = self.folder.read().table(tables.FACTS).filter(iteration=0)
+        queries = search_queries(syllabus.seeds, started)
+        self.read(*(f"europepmc:{query}" for query in queries), limit=limit)
+
+
+def _log_outcome(snapshot: Snapshot) -> None:
+    absent = snapshot.scan(tables.VERDICTS).filter(verdict="not found").collect()["name"]
+    if len(absent):
+        more = ", ..." if len(absent) > NAMED_SEEDS else "."
+        listed = ", ".join(absent.head(NAMED_SEEDS))
+        log.warning(f"Seeds not found in the text ({len(absent):,}): {listed}{more}")
+    facts, curve = snapshot.table(tables.FACTS), snapshot.table(tables.LEARNING_CURVE)
+    if facts.is_empty():
+        log.warning("No seed of any category occurs in the text, so nothing was learned.")
+        return
+    relations = snapshot.table(tables.FACT_RELATIONS).height
+    log.info(
+        f"Learned {facts.filter(pl.col('iteration') > 0).height:,} facts"
+        + (f" and {relations:,} relations" if relations else "")
+        + f" for {facts['category'].n_unique()} categories in {curve['iteration'][-1]} iterations."
+    )
