@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 from sklearn.linear_model import Ridge
 
 from learners.enrich.known import Known
-from learners.enrich.models import linear_odds, standardised
+from learners.enrich.models import blended, linear_odds, standardised
 from learners.enrich.naming import spelling
 from learners.enrich.signals import Signals
 from learners.matrices import Matrix, bags, unit
@@ -62,7 +62,8 @@ def term_chances(phrases: pl.DataFrame, features: pl.DataFrame) -> np.ndarray:
     is_finalist = phrases["is_finalist"].to_numpy()
     first_opinion = logit(phrases["chance"].to_numpy().clip(1e-4, 1 - 1e-4))
     second_opinion = linear_odds(features, is_term, is_term | is_finalist)
-    return expit((first_opinion + second_opinion) / 2 + newness(features, phrases["age_rank"]))
+    learned = expit((first_opinion + second_opinion) / 2 + newness(features, phrases["age_rank"]))
+    return blended(learned, phrases["chance"].to_numpy(), is_term.sum())
 
 
 def decision_shifts(finalists: pl.DataFrame, features: pl.DataFrame) -> np.ndarray:

@@ -28,11 +28,12 @@ PASSING = """
 """.split()
 # Unless this many of the ontology's own names open with the word.
 LEAST_OPENINGS = 5
+SINGULARS = ((r"(\p{Ll}[^siu\W])s$", "$1"), ("ies$", "y"), ("(ss|x|ch|us)es$", "$1"))
 
 
 def spellings(usage: Usage, known: Known) -> pl.Series:
     """Each phrase as writers most often put it in mid-sentence, but in the singular."""
-    is_styled = pl.col("opens") | pl.col("title")
+    is_styled = pl.col("opens") | pl.col("title") | pl.col("text").str.contains(r"^\P{Ll}{8,}$")
     commonest = (
         usage.sample.group_by("phrase", "text")
         .agg(plain=(~is_styled).sum(), count=pl.len())
@@ -45,31 +46,42 @@ def spellings(usage: Usage, known: Known) -> pl.Series:
         .join(commonest, on="phrase", how="left", maintain_order="left")
         .with_columns(pl.col("text").str.replace_all(r"\s+", " "))
     )
-    # Only a singular that is in use will do: "diabetes" and "rickets" have none.
-    written = pl.concat([usage.sample["text"], known.names["text"]])
-    in_use = (
-        written.str.extract(r"(\p{L}+)$")
-        .str.to_lowercase()
-        .value_counts()
-        .filter(pl.col("count") > 1)
-    )
+    written = pl.concat([usage.sample.filter(~is_styled)["text"], known.names["text"]])
+    in_use = written.str.extract_all(r"\p{L}+").explode().drop_nulls().alias("word").value_counts()
     text = pl.col("text")
-    forms = [
-        text.str.replace(plural, singular)
-        for plural, singular in (
-            (r"(\p{Ll}[^siu\W])s$", "$1"),
-            ("ies$", "y"),
-            ("(ss|x|ch|us)es$", "$1"),
-        )
-    ]
+    table = table.with_columns(
+        pl.when((pl.col("plain") == 0) | ~text.str.contains(r"\b\p{Ll}{4}"))
+        .then(_in_lower_case(text, in_use))
+        .otherwise(text)
+        .alias("text")
+    )
+    return table.select(name=_in_singular(text, in_use)).to_series()
+
+
+def _in_lower_case(text: pl.Expr, in_use: pl.DataFrame) -> pl.Expr:
+    """Take the capital from each word that is mostly written without one."""
+    word = pl.col("word")
+    is_usual = pl.col("count") * 2 >= pl.sum("count").over(word.str.to_lowercase())
+    lower = in_use.filter(is_usual, word.str.contains(r"^\p{Ll}{2,}$"))["word"]
+    part = pl.element()
+    is_common = part.str.to_lowercase().is_in(lower.implode())
+    is_common &= part.str.contains(r"^\p{Lu}\p{Ll}+$|^\p{Lu}{3,}$")
+    is_common |= part.str.contains(r"^\p{Lu}{8,}$")  # too long for an acronym
+    lowered = pl.when(is_common).then(part.str.to_lowercase()).otherwise(part)
+    return text.str.extract_all(r"\p{L}+|\P{L}+").list.eval(lowered).list.join("")
+
+
+def _in_singular(text: pl.Expr, in_use: pl.DataFrame) -> pl.Expr:
+    """Only a singular that is in use will do: "diabetes" and "rickets" have none."""
+    words = in_use.filter(pl.col("count") > 1)["word"].implode()
+    forms = [text.str.replace(plural, singular) for plural, singular in SINGULARS]
+    # The last word of "carcinoma of the lungs" is not its head.
+    is_simple = ~text.str.contains(" (of|with|in|and) ")
     singulars = [
-        pl.when(
-            form != text,
-            form.str.extract(r"(\p{L}+)$").str.to_lowercase().is_in(in_use["text"].implode()),
-        ).then(form)
+        pl.when(is_simple, form != text, form.str.extract(r"(\p{L}+)$").is_in(words)).then(form)
         for form in forms
     ]
-    return table.select(name=pl.coalesce(*singulars, text)).to_series()
+    return pl.coalesce(*singulars, text)
 
 
 def is_eligible(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Series:
@@ -79,8 +91,10 @@ def is_eligible(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Series:
     openings = known.names.select(word=first).to_series().value_counts()
     modelled = set(openings.filter(pl.col("count") >= LEAST_OPENINGS)["word"])
     is_description = first.is_in([word for word in PASSING if word not in modelled])
-    # "Monocytes/macrophages" names two things.
-    is_description = is_description.fill_null(False) | name.str.contains(r"\p{L}{4}/\p{L}{4}")
+    # "Monocytes/macrophages" and "nerves II-XII" name several things.
+    is_description = is_description.fill_null(False) | name.str.contains(
+        r"\p{L}{4}/\p{L}{4}| [IVX]+-[IVX]+$"
+    )
     is_christened = usage.counts["entitles"] + usage.counts["abbreviated"] > 1
     return phrases.select(
         name.is_not_null()

@@ -9,27 +9,39 @@ from learners.phrases import occurrences, span_keys
 MOST_PHRASES = 800_000
 # A title is a writer's choice of the best name, so it outlasts a phrase that is as rare.
 TITLE_WEIGHT = 3
-LONGEST_TITLE = 10  # tokens
+LONGEST_TITLE = 80  # characters
 
 
 def name_spans(shard: Shard) -> pl.DataFrame:
-    """What could be a name: `sentence`, `first`, `last`, `key` and `whole`.
-
-    A short title is a whole name whatever its grammar: "Velmar disease with ataxia, type 2".
-    """
-    found = occurrences(shard, linked=True, text=False)
-    found = found.select("sentence", "first", "last", "key", "whole")
-    is_title = (shard.sentences["kind"] == "title").gather(shard.tokens["sentence"])
-    titles = (
-        shard.tokens.with_row_index("row")
-        .filter(is_title, pl.col("key") != "")
-        .group_by("sentence", maintain_order=True)
-        .agg(first=pl.min("row"), last=pl.max("row"))
-        .filter(pl.col("last") - pl.col("first") < LONGEST_TITLE)
-    )
+    """What could be a name: `sentence`, `first`, `last`, `key` and `whole`."""
+    found = occurrences(shard, linked=True).select("sentence", "first", "last", "key", "whole")
+    titles = _repeated_titles(shard)
     keys = span_keys(shard.tokens["key"], titles["first"], titles["last"])
     others = found.join(titles, on=["first", "last"], how="anti", maintain_order="left")
     return pl.concat([others, titles.with_columns(key=keys, whole=True)])
+
+
+def _repeated_titles(shard: Shard) -> pl.DataFrame:
+    """A title that its text repeats is a name whatever its grammar: "Ataxia with tremor, type 2"."""
+    text = pl.col("text")
+    sentences = shard.sentences.with_row_index("sentence")
+    titles = sentences.filter(pl.col("kind") == "title", text.str.len_chars() <= LONGEST_TITLE)
+    titles = titles.select("document", title=text.str.to_lowercase().str.strip_chars(" ."))
+    before = text.str.to_lowercase().str.split(pl.col("title")).list.first().str.len_chars()
+    repeats = (
+        sentences.join(titles, on="document", maintain_order="left")
+        .filter(text.str.to_lowercase().str.contains(pl.col("title"), literal=True))
+        .filter(pl.len().over("document", "title") > 1)
+        .select("sentence", start=before, end=before + pl.col("title").str.len_chars())
+    )
+    tokens = shard.tokens.select("sentence", "start", "end").with_row_index("row")
+    tokens = tokens.filter(pl.col("sentence").is_in(repeats["sentence"].implode()))
+    return (
+        repeats.join(tokens.select("sentence", "start", first="row"), on=["sentence", "start"])
+        .join(tokens.select("sentence", "end", last="row"), on=["sentence", "end"])
+        .select("sentence", "first", "last")
+        .sort("first", "last")
+    )
 
 
 def census(corpus: Corpus) -> pl.DataFrame:

@@ -15,13 +15,14 @@ from learners.enrich.usage import PLACE, Usage
 from learners.matrices import Matrix, at, matrix
 
 HEAD_RULE = "head"
-# An ancestor of more than this share of the terms says nothing about where a term belongs.
-TOO_GENERAL = 0.1
+# The share of the true edges that an ontology is taken to assert already.
+ASSERTED = 0.8
+LEAST_CHANCE = 0.2
 # Where examples are few: what the text says several times, and never the other way round.
 RULE = pl.col("stated") / (pl.col("stated") + 2 * pl.col("reversed") + pl.col("listed") + 3)
 
 
-def missing_edges(phrases: pl.DataFrame, usage: Usage, known: Known, least: float) -> pl.DataFrame:
+def missing_edges(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.DataFrame:
     """Rows of `term`, `relation`, `object` and `score`, best first, one for each way in which the
     text states the edge (`phrase`, `pattern`, PLACE). Together they make no cycle.
     """
@@ -29,11 +30,9 @@ def missing_edges(phrases: pl.DataFrame, usage: Usage, known: Known, least: floa
     reach = known.closure("is_a", "part_of")
     relations = ["is_a", "part_of"] if known.models("part_of") else ["is_a"]
     scored = pl.concat(_scored(ties, relation, reach, usage, known) for relation in relations)
-    best = (
-        scored.filter(pl.col("score") >= least)
-        .sort("score", "term", "object", "relation", descending=[True, False, False, False])
-        .unique(["term", "object"], keep="first", maintain_order=True)
-    )
+    best = scored.sort(
+        "score", "term", "object", "relation", descending=[True, False, False, False]
+    ).unique(["term", "object"], keep="first", maintain_order=True)
     return _without_cycles(best, known).join(
         ties, on=["term", "relation", "object"], maintain_order="left_right"
     )
@@ -117,10 +116,15 @@ def _scored(
         )
         scores[is_held] = predict(features.filter(is_held))
     is_new = ~is_reached & (at(reach, other, term) == 0)
-    is_telling = known.sizes[other] <= max(TOO_GENERAL * len(known), 100)
-    return pairs.select("term", "object", relation=pl.lit(relation), score=scores).filter(
-        is_new & is_telling
-    )
+    is_telling = known.is_specific[other]
+    # In "the head of the femur" the part is not every head.
+    if relation == "part_of":
+        is_telling &= usage.keys.gather(pairs["phrase"]).str.contains(r" |.{9}").to_numpy()
+    # Most true edges are asserted already, so one that is not is that much less likely true.
+    odds = scores / (1 - scores + 1e-9) * (1 - ASSERTED) / ASSERTED
+    return pairs.select(
+        "term", "object", relation=pl.lit(relation), score=odds / (1 + odds)
+    ).filter(is_new & is_telling & (scores >= LEAST_CHANCE))
 
 
 def _without_cycles(edges: pl.DataFrame, known: Known) -> pl.DataFrame:

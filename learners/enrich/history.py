@@ -3,7 +3,6 @@
 import polars as pl
 
 from kb.hierarchy import Hierarchy
-from learners.enrich.edges import TOO_GENERAL
 from learners.enrich.known import Known
 
 CUT_OFFS = (100, 500, 1000)
@@ -51,7 +50,7 @@ def replay(suggestions: pl.DataFrame, old: Known, new: Known) -> pl.DataFrame:
 
 def _old_ancestors(added: pl.Series, old: Known, new: Known) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Rows of `id` and `target`: the nearest old terms above each added one, and all above it."""
-    specific = old.terms.filter(old.sizes <= max(TOO_GENERAL * len(old), 100))["id"]
+    specific = old.terms.filter(old.is_specific)["id"]
     from_added = new.edges.filter(pl.col("subject").is_in(old.terms["id"].implode()).not_())
     nearest, above = (
         Hierarchy(edges).ancestors(added, among=specific).select(id="term", target="ancestor")

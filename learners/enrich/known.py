@@ -17,6 +17,9 @@ REMARK = r"\s+\([^()]*\)$|,? NOS$|^\[[A-Z]\]"
 ACRONYM = r"^\S{0,5}\p{Lu}\S{0,2}\p{Lu}\S{0,5}$|^.{1,2}$"
 # Of a larger ontology, the models see the terms that the corpus has the words for.
 MOST_TERMS = 50_000
+# A branch with more than this share of the terms is too general, unless it is small anyway.
+TOO_GENERAL = 0.1
+SMALL_BRANCH = 100
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,11 @@ class Known:
     def sizes(self) -> np.ndarray:
         """How many terms each term covers, itself included."""
         return np.asarray(self.lineage.sum(axis=0))
+
+    @cached_property
+    def is_specific(self) -> np.ndarray:
+        """For each term, whether having it as an ancestor says where a term belongs."""
+        return self.sizes <= max(TOO_GENERAL * len(self), SMALL_BRANCH)
 
     def _square(self, rows: pl.Series, columns: pl.Series) -> Matrix:
         return matrix(self.numbers(rows), self.numbers(columns), (len(self), len(self))).sign()

@@ -21,8 +21,10 @@ from learners.matrices import (
     unit,
 )
 
-LINKING_WORDS = ["a", "an", "and", "in", "of", "or", "the", "to"]
+LINKING_WORDS = ["and", "in", "of", "or", "the"]
 CONTENT = KEY.str.split(" ").list.set_difference(LINKING_WORDS)
+# However an ontology lumps its synonyms, "type 2" and "hepatitis B" say more than the bare name.
+NUMBERING = r"^(\d+|[ivx]+|.)$"
 GRAM = 4
 NEIGHBOURS = 30
 LONGEST_PART = 6
@@ -47,6 +49,7 @@ def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
     swaps, droppable = _equivalents(
         their_list.with_columns(term=names["term"].gather(their_list["name"])), len(vocabulary)
     )
+    droppable[vocabulary.str.contains(NUMBERING).to_numpy()] = 0
     grams = _grams(vocabulary)
     gram_weight = rarity(theirs @ grams)
     our_grams, their_grams = (unit(scaled(s @ grams, columns=gram_weight)) for s in (ours, theirs))
@@ -70,8 +73,9 @@ def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
     name_covered = 1 - (odd_missing @ weight) / np.maximum(right @ weight, 1e-9)
     ends = [side.select(key=KEY, core=CORE, head=HEAD) for side in (phrases, names)]
     phrase, other = ends[0][row], ends[1][name]
-    is_tail = phrase["key"].str.ends_with(" " + other["key"])
-    is_tail |= (" " + phrase["core"]).str.ends_with(" " + other["key"])
+    # "Diagnosis of asthma" ends in "asthma", but its core does not.
+    is_tail = (" " + phrase["core"]).str.ends_with(" " + other["key"])
+    is_tail |= phrase["key"].str.ends_with(" " + other["key"]) & (phrase["head"] == other["head"])
     match = phrase_covered * name_covered
     measures = pl.DataFrame(
         {

@@ -1,6 +1,8 @@
 """The two kinds of model that are trained on the user's ontology, and cross-fitting."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import mul
 
 import numpy as np
 import polars as pl
@@ -10,8 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from learners.matrices import Matrix
 
 FOLDS = 4
-# With this many examples of the rarer class, trees count as much as the rule that backs them.
-EVEN_TRUST = 15
+# With this many examples of the rarer class, a model counts as much as the rule behind it.
+EVEN_TRUST = 150
 # A feature that goes higher is a count, and is put on a log scale.
 LARGEST_RATIO = 30
 
@@ -37,7 +39,6 @@ def trees(
     The prediction never drops as a feature in `rising` grows, and never climbs with `falling`.
     """
     examples = min(labels.sum(), (~labels).sum())
-    trust = examples**2 / (examples**2 + EVEN_TRUST**2)
     model = HistGradientBoostingClassifier(
         max_iter=rounds,
         learning_rate=10 / rounds,
@@ -57,9 +58,19 @@ def trees(
         guess = rows.with_columns(guess=rule)["guess"].cast(pl.Float64).to_numpy()
         if not examples or rows.is_empty():
             return guess
-        return trust * model.predict_proba(_numbers(rows))[:, 1] + (1 - trust) * guess
+        return blended(model.predict_proba(_numbers(rows))[:, 1], guess, examples)
 
     return predict
+
+
+def blended(learned: np.ndarray, guess: np.ndarray, examples: int) -> np.ndarray:
+    trust = examples**2 / (examples**2 + EVEN_TRUST**2)
+    return trust * learned + (1 - trust) * guess
+
+
+def any_of(*chances: pl.Expr | float) -> pl.Expr:
+    """The chance that at least one of several independent signs is right."""
+    return 1 - reduce(mul, (1 - chance for chance in chances), pl.lit(1.0))
 
 
 def linear_odds(features: pl.DataFrame, labels: np.ndarray, train: np.ndarray) -> np.ndarray:

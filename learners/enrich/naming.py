@@ -10,7 +10,7 @@ import polars as pl
 from scipy import sparse
 from wordfreq import get_frequency_dict
 
-from learners.enrich.models import FOLDS, held_out_odds, trees
+from learners.enrich.models import FOLDS, any_of, held_out_odds, trees
 from learners.enrich.usage import Usage
 from learners.enrich.wording import CORE, HEAD, KEY, PARTS
 from learners.matrices import Matrix, bags, hashed, matrix, shares, unit
@@ -20,6 +20,38 @@ DECISION_WEIGHT = 5
 # The counter-examples that are most like names are all trained on.
 HARD = 6_000
 TRAITS = "whole opens negated definite indefinite title entitles heading plural capital abbreviated"
+# A word that is commoner than this in general English is seldom a term by itself.
+EVERYDAY = 3e-6
+
+
+def _has(feature: str) -> pl.Expr:
+    return pl.col(feature) > 0
+
+
+# Where examples are few, a phrase must be of the ontology's kind and be used as a name is. The
+# numbers are rough chances that each sign is right.
+IN_SCOPE = any_of(
+    0.8 * (_has("tail_is_known") | (_has("head_in_names") & _has("head_odds"))),
+    0.6 * ((pl.col("ending_in_names") > 1) & _has("ending_odds")),
+    0.7 * _has("is_a_known"),
+    0.7 * _has("synonym_known"),
+    0.6 * pl.col("sibling_known").sqrt(),
+)
+NAMED = any_of(
+    0.7 * pl.col("documents") / (pl.col("documents") + 1),
+    0.6 * _has("abbreviated"),
+    0.6 * (_has("is_a") | _has("synonym")),
+    0.5 * _has("title"),
+    0.3 * _has("sibling"),
+)
+RULE = (
+    IN_SCOPE
+    * NAMED
+    * pl.col("whole").sqrt()
+    * (1 - 0.8 * pl.col("verb_first").fill_null(0) * (pl.col("first_use") > EVERYDAY))
+    * (1 - 0.4 * pl.col("preposition"))
+    * (1 - 0.7 * (pl.col("as_tail") > 0.5))
+)
 
 
 def name_chances(phrases: pl.DataFrame, usage: Usage, features: pl.DataFrame) -> np.ndarray:
@@ -27,13 +59,11 @@ def name_chances(phrases: pl.DataFrame, usage: Usage, features: pl.DataFrame) ->
     labels, weights = _examples(phrases)
     fold = phrases["fold"].to_numpy()
     chances = np.zeros(phrases.height)
-    in_scope = (pl.max_horizontal("head_odds", "ending_odds") / 2).tanh().clip(0)
-    rule = in_scope * pl.col("whole") * pl.col("documents") / (pl.col("documents") + 1)
     is_used = usage.counts["mentions"].to_numpy() > 0
     weights = _thinned(weights, labels, features["spelling"] + features["context"])
     for number in range(FOLDS):
         train, test = (fold != number) & (weights > 0), (fold == number) & is_used
-        predict = trees(features.filter(train), labels[train], rule=rule, weights=weights[train])
+        predict = trees(features.filter(train), labels[train], rule=RULE, weights=weights[train])
         chances[test] = predict(features.filter(test))
     return chances
 
@@ -120,10 +150,8 @@ def _company(phrases: pl.DataFrame, usage: Usage) -> dict[str, np.ndarray]:
         else:
             linked = linked + linked.T
         features[relation] = linked.sum(axis=1) / mentions
-        if relation != "synonym":
-            features[f"{relation}_known"] = (linked.sign() @ is_known) / (
-                linked.sign().sum(axis=1) + 1
-            )
+        partners = linked.sign()
+        features[f"{relation}_known"] = (partners @ is_known) / (partners.sum(axis=1) + 1)
     defined = usage.links.filter(pattern="is a")
     features["defined"] = np.bincount(defined["phrase"], defined["count"], size) / mentions
     present = usage.documents.sign()

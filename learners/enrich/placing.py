@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from learners.enrich.known import Known
-from learners.enrich.models import trees
+from learners.enrich.models import any_of, trees
 from learners.enrich.signals import Signals
 from learners.matrices import Matrix, at, cells, shares, strongest
 
@@ -18,9 +18,15 @@ DIRECT = (
 ).split()
 SIDEWAYS = "match grams same_head head ending sibling topic glossed in_gloss salient".split()
 CANDIDATES_PER_SIGNAL = 3
+# Nearly anything fits under a very general term, so that counts for this little as a place.
+GENERAL_PARENT = 0.2
 # "Ductal carcinoma" is a carcinoma even if the ontology files it elsewhere, so the examples
-# understate the head rule. This much is added to its chance.
-HEAD_RULE = 0.3
+# understate what a name or a writer says outright. This much is added to its chance.
+OUTRIGHT = any_of(
+    0.3 * (pl.col("tail_relative") == 1),
+    0.2 * (pl.col("defined_relative") == 1),
+    0.1 * (pl.col("example_relative") == 1),
+)
 # Where examples are few: the head rule, then what the text says, then the siblings' parent.
 RULE = pl.max_horizontal(
     pl.col("tail_relative") * 0.8,
@@ -40,20 +46,22 @@ def likely_parents(
     """
     taught, lessons = _features(examples, known, hidden)
     pairs, features = _features(signals, known)
-    by_name = features.select(HEAD_RULE * (pl.col("tail_relative") == 1)).to_series().to_numpy()
+    outright = features.select(OUTRIGHT).to_series().to_numpy()
 
     def chance_of(answers: Matrix) -> np.ndarray:
         predict = trees(lessons, at(answers, taught["row"], taught["term"]) > 0, rule=RULE)
-        return 1 - (1 - predict(features)) * (1 - by_name)
+        return 1 - (1 - predict(features)) * (1 - outright)
 
     # An ancestor that is not the nearest is still of use, the more so the narrower it is.
     narrowness = 1 - np.log(known.sizes) / np.log(len(known) + 1)
     pairs = pairs.with_columns(nearest=chance_of(parents), above=chance_of(parents @ known.lineage))
+    is_specific = known.is_specific[pairs["term"].to_numpy()]
     worth = pl.col("nearest") + pl.col("above") * narrowness[pairs["term"].to_numpy()]
     return (
-        pairs.sort("row", -worth, "term")
+        pairs.with_columns(place=pl.col("above") * np.where(is_specific, 1, GENERAL_PARENT))
+        .sort("row", -worth, "term")
         .group_by("row", maintain_order=True)
-        .agg(parents=pl.col("term").head(3), parent_chance=pl.first("above"))
+        .agg(parents=pl.col("term").head(3), parent_chance=pl.first("place"))
     )
 
 

@@ -6,6 +6,7 @@ import polars as pl
 from learners.enrich import adoption
 from learners.enrich.candidates import SQUASHED, WORD_SET
 from learners.enrich.known import Known
+from learners.enrich.naming import EVERYDAY
 from learners.enrich.placing import likely_parents
 from learners.enrich.signals import gather_signals, named_terms
 from learners.enrich.synonyms import likely_synonyms
@@ -16,6 +17,10 @@ from learners.matrices import Matrix, matrix
 FINALISTS = 5_000
 # Known names that are hidden, to train on; those in the corpus go first.
 EXAMPLES = 4_000
+# A phrase whose best parent has less chance than this is that much less likely to belong at all.
+SURE_PLACE = 0.3
+# What is left of the score of a word such as "step" or "long-term", which has other senses too.
+EVERYDAY_WORD = 0.2
 
 
 def judge(
@@ -65,7 +70,7 @@ def judge(
         .with_columns(pl.col("parent_chance", "synonym_chance").fill_null(0))
     )
     shifts = adoption.decision_shifts(finalists, features.slice(examples.height))
-    return finalists.with_columns(shift=shifts)
+    return finalists.with_columns(features["least_use"].slice(examples.height), shift=shifts)
 
 
 def _examples(phrases: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
@@ -97,10 +102,12 @@ def rank(judged: pl.DataFrame) -> pl.DataFrame:
     synonym_chance = pl.col("synonym_chance")
     is_synonym = synonym_chance > 0.5
     as_term = pl.col("term_chance") * (1 - synonym_chance)
-    # A likeness to a known name is itself a sign of being a name, and the best one is a
-    # likeness to the label: an ontology's synonyms are often looser than they claim to be.
-    as_synonym = synonym_chance * (1 + pl.col("chance")) / 2 * (1 + pl.col("label_match")) / 2
+    as_term *= (pl.col("parent_chance") / SURE_PLACE).clip(0, 1)
+    # To be tied to a known name is itself a sign of being a name.
+    as_synonym = synonym_chance * (1 + pl.col("chance")) / 2 * (1 + pl.col("directness")) / 2
     chance = pl.when(is_synonym).then(as_synonym).otherwise(as_term)
+    is_everyday = ~pl.col("name").str.contains(" ") & (pl.col("least_use") > EVERYDAY)
+    chance *= pl.when(is_everyday).then(EVERYDAY_WORD).otherwise(1)
     odds = chance / (1 - chance + 1e-9) * pl.col("shift").exp()
     return (
         judged.with_columns(

@@ -19,7 +19,6 @@ from learners.enrich.wording import shortlist
 
 # Below this score a suggestion is not worth a curator's time.
 LEAST_SCORE = 0.02
-LEAST_EDGE_SCORE = 0.2
 # The most that an abbreviation scores: one corpus cannot show that it has no other meaning.
 ABBREVIATION = 0.75
 
@@ -194,7 +193,7 @@ def _abbreviations(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Data
 
 
 def _edges(phrases: pl.DataFrame, usage: Usage, known: Known, method: str | None) -> pl.DataFrame:
-    ways = missing_edges(phrases, usage, known, LEAST_EDGE_SCORE)
+    ways = missing_edges(phrases, usage, known)
     ways = ways.with_columns(
         object=known.terms["id"].gather(ways["object"]),
         subject=known.terms["id"].gather(ways["term"]),

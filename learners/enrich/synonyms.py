@@ -12,10 +12,11 @@ from learners.enrich.models import trees
 from learners.enrich.signals import Signals
 from learners.matrices import Matrix, at, cells, scaled, strongest
 
-LEADS = "match same grams alias bracket abbreviation salient topic in_gloss".split()
+# The signals that compare with a term's own words are left out: those include the hidden name.
+LEADS = "match same grams alias bracket abbreviation salient topic".split()
 OTHERS = (
     "label_match words reordered narrower broader contains tail same_head example defined "
-    "class_of sibling associated glossed nearby"
+    "class_of sibling associated"
 ).split()
 RISING = ("match", "label_match", "same", "grams", "alias", "bracket", "abbreviation")
 CANDIDATES_PER_SIGNAL = 2
@@ -29,6 +30,11 @@ SCOPE = (
     .then(pl.lit("broad"))
     .otherwise(pl.lit("related"))
 )
+# To be like the label beats being like a synonym, for those are often looser than they claim.
+DIRECTNESS = pl.max_horizontal("label_match", pl.col("alias").clip(0, 1))
+# "Also known as", and the same words in another order, are believed this far whatever the examples.
+STATED = 0.6 * pl.col("alias").clip(0, 1)
+REORDERED = 0.7 * pl.col("reordered")
 # Where examples are few: the same words in another order, or "also known as".
 RULE = pl.max_horizontal(
     pl.col("same") ** 2 * 0.9, pl.col("alias").sign() * 0.7, pl.col("bracket").sign() * 0.3
@@ -39,7 +45,7 @@ def likely_synonyms(
     signals: Signals, known: Known, examples: Signals, namesakes: Matrix, hidden: Matrix
 ) -> pl.DataFrame:
     """Rows of `row`, `namesakes` (the best three terms), and of the first its `synonym_chance`,
-    `scope` and `label_match`.
+    `scope` and `directness`.
 
     `namesakes` are the terms that the `examples` name, and `hidden` is what goes with them.
     """
@@ -48,12 +54,13 @@ def likely_synonyms(
     labels = at(namesakes, taught["row"], taught["term"]) > 0
     predict = trees(lessons, labels, rule=RULE, rising=RISING)
     pairs, features = _features(signals, known)
+    outright = features.select(pl.max_horizontal(STATED, REORDERED)).to_series().to_numpy()
     return (
-        pairs.hstack(features.select("label_match", scope=SCOPE))
-        .with_columns(synonym_chance=predict(features))
+        pairs.hstack(features.select(directness=DIRECTNESS, scope=SCOPE))
+        .with_columns(synonym_chance=np.maximum(predict(features), outright))
         .sort("row", "synonym_chance", "term", descending=[False, True, False])
         .group_by("row", maintain_order=True)
-        .agg(pl.first("synonym_chance", "scope", "label_match"), namesakes=pl.col("term").head(3))
+        .agg(pl.first("synonym_chance", "scope", "directness"), namesakes=pl.col("term").head(3))
     )
 
 
