@@ -43,6 +43,7 @@ def test_ligatures_are_read_as_their_letters(found):
         ("velmar tumor", "VELMAR TUMOR"),
         ("velmar tumor", "velmar\u00a0tumor"),
         ("velmar tumor", "velmar  tumor"),
+        ("velmar tumor", "velmar\ntumor"),
         ("velmar tumor", "vel\u00admar tumor"),
         ("VELMAR TUMOR", "velmar tumor"),
         ("Velmar's disease", "Velmar disease"),
