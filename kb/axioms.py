@@ -123,6 +123,15 @@ def _batch_triples(rows: pl.DataFrame, prefixes: Mapping[str, str], base: str) -
     )
 
 
+def sharing_restrictions(triples: pl.DataFrame) -> pl.DataFrame:
+    """Annotations point at the axiom's own restriction, not at a copy.
+
+    OWLAPI reads both forms; horned-owl reads only this one.
+    """
+    own = pl.when(pl.col("datatype").is_null()).then(end.str.replace("^_:t", "_:r")).otherwise(end)
+    return triples.filter(~subject.str.starts_with("_:t")).with_columns(object=own)
+
+
 def _blank(letter: str) -> pl.Expr:
     return f"_:{letter}" + pl.col("number").cast(pl.String)
 

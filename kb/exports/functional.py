@@ -4,6 +4,7 @@ import re
 
 import pyhornedowl
 
+from kb.axioms import sharing_restrictions
 from kb.errors import OntogrowError
 from kb.exports import rdfxml
 from kb.exports.output import Output
@@ -20,7 +21,8 @@ def write(selection: Selection, output: Output) -> None:
             "--content changes. Export .owl, which every OWL editor opens."
         )
     header = f'<owl:Ontology rdf:about="{selection.iri}"/>\n</rdf:RDF>'
-    xml = "".join(rdfxml.document(added_triples(selection))).replace("</rdf:RDF>", header)
+    batches = map(sharing_restrictions, added_triples(selection))
+    xml = "".join(rdfxml.document(batches)).replace("</rdf:RDF>", header)
     text = pyhornedowl.open_ontology_from_string(xml, "rdf").save_to_string("ofn")
     if source:
         axioms = text.partition(f"Ontology(<{selection.iri}>")[2].rpartition(")")[0].strip("\n")

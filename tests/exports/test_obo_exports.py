@@ -73,7 +73,8 @@ def test_owlapi_reads_the_changes(grown, robot, tmp_path):
 
 
 def test_several_ontologies_give_one_stanza_for_each_term(loaded, accept, tmp_path):
-    other = "ontology: ot\n\n[Term]\nid: OT:1\nname: rash\n\n[Term]\nid: EX:0000002\nname: old name\nxref: OT:1\n"
+    other = "ontology: ot\n\n[Term]\nid: OT:1\nname: rash\n\n"
+    other += "[Term]\nid: EX:0000002\nname: old name\nxref: OT:1\n"
     table = "id,name,parent\nTB:1,velmar rash,OT:1\nTB:2,mild velmar rash,TB:1\n"
     kb = accept(loaded({"a.obo": other, "ex.obo": SOURCE, "rashes.csv": table}))
     (path,) = kb.export(tmp_path / "out.obo")
