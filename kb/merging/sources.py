@@ -14,7 +14,6 @@ from kb.folder import Change, Snapshot
 from kb.merging.categories import choose_categories, find_exclusions
 from kb.merging.terms import live_hierarchy, merged_edges, merged_terms, root_edges
 from kb.names import name_keys
-from kb.progress import log
 from kb.schema import Table
 from kb.schema.ontology import (
     CATEGORIES,
@@ -144,8 +143,6 @@ def merge(change: Change) -> None:
     change.put(EDGES, pl.concat([edges, root_edges(terms, hierarchy)]))
     change.put(CATEGORIES, categories)
     change.put(EXCLUSIONS, find_exclusions(categories, names, hierarchy))
-    live = terms.height - terms["obsolete"].cast(pl.Int64).sum() - 1
-    log.info(f"Merged {', '.join(ontologies)}: {live:,} terms, {categories.height} categories.")
 
 
 def _keyed(names: pl.DataFrame) -> pl.DataFrame:

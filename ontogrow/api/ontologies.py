@@ -8,7 +8,7 @@ import polars as pl
 
 from kb.errors import OntogrowError
 from kb.progress import log, track
-from kb.schema.ontology import ONTOLOGIES
+from kb.schema.ontology import CATEGORIES, ONTOLOGIES
 from ontogrow.api.base import Base, Source
 
 if TYPE_CHECKING:
@@ -75,4 +75,9 @@ class Ontologies(Base):
             if earlier | sizes != earlier or any(row.status != "unchanged" for row in reports):
                 change.settings["categories"] = earlier | sizes
                 merge(change)
+        listed, chosen = change.table(ONTOLOGIES), change.table(CATEGORIES)
+        log.info(
+            f"Loaded {', '.join(listed['id'])}: "
+            f"{listed['terms'].sum():,} terms and {chosen.height} categories."
+        )
         return pl.DataFrame([vars(report) for report in reports])
