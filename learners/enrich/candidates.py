@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import polars as pl
 
-from learners.enrich.known import ACRONYM, Known
+from learners.enrich.known import ACRONYM, Known, tails
 from learners.enrich.likeness import CONTENT
 from learners.enrich.usage import NEGATIONS, Usage
 from learners.enrich.wording import CORE, KEY
 
-# Spelling variants differ only in spaces and hyphens.
-SQUASHED = KEY.str.replace_all(" ", "", literal=True)
+# Spelling variants differ only in spaces, hyphens and "the".
+SQUASHED = KEY.str.replace_all(" the | ", "")
 # Variants in word order: "duct carcinoma" and "carcinoma of the duct".
 WORD_SET = CONTENT.list.sort().list.join("")
 # Words that describe one case: its degree, side, course or certainty, or a count of cases.
@@ -26,8 +25,10 @@ PASSING = """
     such suspected symptomatic tiny true typical unchanged uncomplicated underlying unilateral
     untreated unusual various worsening
 """.split()
-# Unless this many of the ontology's own names open with the word.
-LEAST_OPENINGS = 5
+# Unless this share of the ontology's own names open with the word, as "left" does in anatomy.
+OPENINGS = 0.003
+# A phrase that this share of the time goes on with one same word is a fragment: "common bile".
+FRAGMENT = 0.7
 SINGULARS = ((r"(\p{Ll}[^siu\W])s$", "$1"), ("ies$", "y"), ("(ss|x|ch|us)es$", "$1"))
 
 
@@ -84,12 +85,14 @@ def _in_singular(text: pl.Expr, in_use: pl.DataFrame) -> pl.Expr:
     return pl.coalesce(*singulars, text)
 
 
-def is_eligible(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Series:
+def is_eligible(
+    phrases: pl.DataFrame, features: pl.DataFrame, usage: Usage, known: Known
+) -> pl.Series:
     """No known name or respelling of one, no bare abbreviation, and no passing description."""
     taken = known.taken.to_frame("key").select(SQUASHED).to_series()
     first, name = KEY.str.extract(r"^(\S+) "), pl.col("name")
     openings = known.names.select(word=first).to_series().value_counts()
-    modelled = set(openings.filter(pl.col("count") >= LEAST_OPENINGS)["word"])
+    modelled = set(openings.filter(pl.col("count") >= OPENINGS * known.names.height + 2)["word"])
     is_description = first.is_in([word for word in PASSING if word not in modelled])
     # "Monocytes/macrophages" and "nerves II-XII" name several things.
     is_description = is_description.fill_null(False) | name.str.contains(
@@ -101,6 +104,7 @@ def is_eligible(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Series:
         & ~SQUASHED.is_in(taken.implode())
         & ~name.str.contains(ACRONYM)
         & ~first.is_in(NEGATIONS).fill_null(False)
+        & (features["as_start"] <= FRAGMENT)
         & (~is_description | is_christened)
     ).to_series()
 
@@ -119,15 +123,15 @@ def methods(phrases: pl.DataFrame, usage: Usage, proposed: Mapping[str, pl.Serie
         ends = [rows.filter("to_known")["phrase"], rows.filter("from_known", "is_exact")["other"]]
         return number.is_in(pl.concat(ends).implode())
 
-    tails = [CORE.str.extract(rf"^(?:\S+ ){{{skipped}}}(.+)") for skipped in range(6)]
+    heads = pl.concat_list(CORE, tails(CORE))
     proposing = {
         "patterns": tied("is_a", "synonym", "part_of"),
-        "head": pl.any_horizontal(tail.is_in(known_keys) for tail in tails),
+        "head": heads.list.eval(pl.element().is_in(known_keys)).list.any(),
         "coordination": tied("sibling"),
         "abbreviations": usage.counts["abbreviated"] > 0,
         "headings": usage.counts["heading"] + usage.counts["entitles"] > 0,
         **{method: KEY.is_in(keys.implode()) for method, keys in proposed.items()},
-        "termhood": pl.Series(np.asarray(usage.counts["whole"] > 0)),
+        "termhood": usage.counts["whole"] > 0,
     }
     named = [pl.when(condition).then(pl.lit(method)) for method, condition in proposing.items()]
     return phrases.select(methods=pl.concat_list(named).list.drop_nulls()).to_series()

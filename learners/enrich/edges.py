@@ -12,11 +12,13 @@ from scipy.sparse import csgraph
 from learners.enrich.known import Known
 from learners.enrich.models import FOLDS, folds, trees
 from learners.enrich.usage import PLACE, Usage
-from learners.matrices import Matrix, at, matrix
+from learners.matrices import Matrix, at, matrix, paired, scaled
 
 HEAD_RULE = "head"
 # The share of the true edges that an ontology is taken to assert already.
 ASSERTED = 0.8
+# "Tissue, including plasma cells" sounds like an is-a, but its ends lie in different branches.
+OTHER_BRANCH = 0.3
 LEAST_CHANCE = 0.2
 # Where examples are few: what the text says several times, and never the other way round.
 RULE = pl.col("stated") / (pl.col("stated") + 2 * pl.col("reversed") + pl.col("listed") + 3)
@@ -46,13 +48,14 @@ def _ties(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.DataFrame:
         .join(known.names.filter(pl.col("key").is_unique()).select("key", "scope"), on="key")
         .select("phrase", "key", "term", "scope")
     )
-    objects = names.select(other="phrase", object="term", tail="key")
+    objects = names.select(other="phrase", object="term")
     labels = names.filter(scope="label")
-    tails = pl.concat(
-        labels.with_columns(tail=pl.col("key").str.extract(rf"^(?:\S+ ){{{skipped}}}(.+)"))
-        for skipped in (1, 2, 3)
-    ).join(objects.filter(pl.col("other").is_in(labels["phrase"].implode())), on="tail")
-    by_head = tails.join(usage.sample.unique("phrase", keep="first"), on="phrase").select(
+    headed = (
+        known.by_head.filter(~known.is_false_head[known.by_head["object"].to_numpy()])
+        .join(labels.select("phrase", "term"), on="term")
+        .join(labels.select(other="phrase", object="term"), on="object")
+    )
+    by_head = headed.join(usage.sample.unique("phrase", keep="first"), on="phrase").select(
         "phrase",
         "other",
         *PLACE,
@@ -64,10 +67,16 @@ def _ties(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.DataFrame:
     return (
         pl.concat([usage.links, by_head], how="diagonal")
         .join(names.select("phrase", "term"), on="phrase")
-        .join(objects.drop("tail"), on="other")
+        .join(objects, on="other")
         .filter(pl.col("term") != pl.col("object"))
         .sort(
-            "term", "object", ~pl.col("is_exact"), pl.col("pattern") == HEAD_RULE, *PLACE, "pattern"
+            "term",
+            "object",
+            ~pl.col("is_exact"),
+            pl.col("pattern") == HEAD_RULE,
+            *PLACE,
+            "pattern",
+            "other",
         )
     )
 
@@ -122,6 +131,9 @@ def _scored(
         is_telling &= usage.keys.gather(pairs["phrase"]).str.contains(r" |.{9}").to_numpy()
     # Most true edges are asserted already, so one that is not is that much less likely true.
     odds = scores / (1 - scores + 1e-9) * (1 - ASSERTED) / ASSERTED
+    if relation == "is_a":
+        branches = scaled(known.lineage, columns=known.sizes < len(known) / 2)
+        odds *= np.where(paired(branches, term, branches, other) > 0, 1, OTHER_BRANCH)
     return pairs.select(
         "term", "object", relation=pl.lit(relation), score=odds / (1 + odds)
     ).filter(is_new & is_telling & (scores >= LEAST_CHANCE))

@@ -10,11 +10,13 @@ from scipy import sparse
 from kb.hierarchy import Hierarchy
 from kb.names import name_keys
 from kb.schema.ontology import Ontology
-from learners.matrices import Matrix, matrix
+from learners.matrices import Matrix, at, matrix
 
 # Ontologies add remarks that no author writes: "asthma (disorder)", "goiter, NOS".
 REMARK = r"\s+\([^()]*\)$|,? NOS$|^\[[A-Z]\]"
 ACRONYM = r"^\S{0,5}\p{Lu}\S{0,2}\p{Lu}\S{0,5}$|^.{1,2}$"
+# A "non-Hodgkin lymphoma" is no Hodgkin lymphoma.
+PRIVATIVE = r"\b(non|pseudo|anti|pre|post|para|peri|extra) "
 # Of a larger ontology, the models see the terms that the corpus has the words for.
 MOST_TERMS = 50_000
 # A branch with more than this share of the terms is too general, unless it is small anyway.
@@ -124,8 +126,35 @@ class Known:
         """For each term, whether having it as an ancestor says where a term belongs."""
         return self.sizes <= max(TOO_GENERAL * len(self), SMALL_BRANCH)
 
+    @cached_property
+    def by_head(self) -> pl.DataFrame:
+        """Rows of `term` and `object`, where the one's label ends in the other's."""
+        labels = self.names.filter(scope="label").select("term", "key")
+        return (
+            labels.with_columns(key=tails(pl.col("key")))
+            .explode("key")
+            .join(labels.rename({"term": "object"}), on="key")
+            .filter(pl.col("term") != pl.col("object"))
+            .select("term", "object")
+            .unique()
+        )
+
+    @cached_property
+    def is_false_head(self) -> np.ndarray:
+        """For each term, whether the ontology refutes the head rule: no "bladder neck" is a neck."""
+        term, head = self.by_head["term"], self.by_head["object"].to_numpy()
+        below = np.bincount(head, at(self.lineage, term, head), len(self))
+        return (np.bincount(head, minlength=len(self)) > 1) & (below == 0)
+
     def _square(self, rows: pl.Series, columns: pl.Series) -> Matrix:
         return matrix(self.numbers(rows), self.numbers(columns), (len(self), len(self))).sign()
+
+
+def tails(key: pl.Expr) -> pl.Expr:
+    """What is left of a key without its first word, its first two, and so on."""
+    bound = key.str.replace(PRIVATIVE, "${1}_")
+    parts = (bound.str.extract(rf"^(?:\S+ ){{{skipped}}}(.+)") for skipped in range(1, 6))
+    return pl.concat_list(parts).list.drop_nulls()
 
 
 def words_of(keys: pl.Series) -> pl.Series:

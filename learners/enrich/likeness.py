@@ -7,7 +7,7 @@ is learned from the ontology's own synonyms.
 import numpy as np
 import polars as pl
 
-from learners.enrich.known import Known, words_of
+from learners.enrich.known import PRIVATIVE, Known, words_of
 from learners.enrich.wording import CORE, HEAD, KEY
 from learners.matrices import (
     HASHED,
@@ -74,8 +74,13 @@ def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
     ends = [side.select(key=KEY, core=CORE, head=HEAD) for side in (phrases, names)]
     phrase, other = ends[0][row], ends[1][name]
     # "Diagnosis of asthma" ends in "asthma", but its core does not.
-    is_tail = (" " + phrase["core"]).str.ends_with(" " + other["key"])
-    is_tail |= phrase["key"].str.ends_with(" " + other["key"]) & (phrase["head"] == other["head"])
+    is_tail = (" " + phrase["core"].str.replace(PRIVATIVE, "${1}_")).str.ends_with(
+        " " + other["key"]
+    )
+    is_tail |= phrase["key"].str.replace(PRIVATIVE, "${1}_").str.ends_with(" " + other["key"]) & (
+        phrase["head"] == other["head"]
+    )
+    may_head = ~known.is_false_head[names["term"].to_numpy()[name]]
     match = phrase_covered * name_covered
     measures = pl.DataFrame(
         {
@@ -85,10 +90,10 @@ def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
             "grams": paired(our_grams, row, their_grams, name),
             "same": np.exp(-odd_added.sum(axis=1) - odd_missing.sum(axis=1)),
             "reordered": (added.sum(axis=1) + missing.sum(axis=1)) == 0,
-            "narrower": phrase_covered * np.exp(-3 * odd_missing.sum(axis=1)),
+            "narrower": may_head * phrase_covered * np.exp(-3 * odd_missing.sum(axis=1)),
             "broader": name_covered * np.exp(-3 * odd_added.sum(axis=1)),
-            "contains": phrase_covered * (missing.sum(axis=1) == 0),
-            "tail": phrase_covered * is_tail.to_numpy(),
+            "contains": may_head * phrase_covered * (missing.sum(axis=1) == 0),
+            "tail": may_head * phrase_covered * is_tail.to_numpy(),
             "same_head": match * (phrase["head"] == other["head"]).to_numpy(),
         }
     ).cast(pl.Float32)

@@ -1,4 +1,4 @@
-"""From phrases to one ranked list of new terms and synonyms."""
+"""From phrases to scored new terms and synonyms."""
 
 import numpy as np
 import polars as pl
@@ -98,13 +98,13 @@ def _finalists(phrases: pl.DataFrame, newness: np.ndarray) -> pl.DataFrame:
 
 
 def rank(judged: pl.DataFrame) -> pl.DataFrame:
-    """Give each phrase its `kind`, `targets` and `score`, best first."""
+    """Give each phrase its `kind`, `targets` and `score`."""
     synonym_chance = pl.col("synonym_chance")
     is_synonym = synonym_chance > 0.5
     as_term = pl.col("term_chance") * (1 - synonym_chance)
     as_term *= (pl.col("parent_chance") / SURE_PLACE).clip(0, 1)
-    # To be tied to a known name is itself a sign of being a name.
-    as_synonym = synonym_chance * (1 + pl.col("chance")) / 2 * (1 + pl.col("directness")) / 2
+    # To be tied to a known name is itself a sign of being a name, so `chance` counts for less.
+    as_synonym = synonym_chance * pl.col("chance").cbrt() * (1 + pl.col("directness")) / 2
     chance = pl.when(is_synonym).then(as_synonym).otherwise(as_term)
     is_everyday = ~pl.col("name").str.contains(" ") & (pl.col("least_use") > EVERYDAY)
     chance *= pl.when(is_everyday).then(EVERYDAY_WORD).otherwise(1)
@@ -116,6 +116,7 @@ def rank(judged: pl.DataFrame) -> pl.DataFrame:
             score=odds / (1 + odds),
         )
         .filter(pl.col("targets").is_not_null())
-        .sort("score", "key", descending=[True, False])
+        # A decided name goes first, so that it cannot come back with its words in another order.
+        .sort(pl.col("accepted").is_null(), -pl.col("score"), "key")
         .filter(WORD_SET.is_first_distinct() | pl.col("accepted").is_not_null())
     )

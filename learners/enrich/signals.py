@@ -59,7 +59,9 @@ def gather_signals(phrases: np.ndarray, usage: Usage, known: Known) -> Signals:
         name: matrix(alike["row"], alike["term"], (len(keys), len(known)), alike[name])
         for name in alike.columns[2:]
     }
-    names = named_terms(usage.keys, known)
+    is_anchor = usage.keys.is_in(known.anchors.implode()).to_numpy()
+    names = scaled(named_terms(usage.keys, known), rows=is_anchor)
+    names.eliminate_zeros()
     ties |= _same_head(keys, known)
     ties |= {name: links[phrases] @ names for name, links in _stated(usage).items()}
     ties |= _associated(phrases, usage, names)

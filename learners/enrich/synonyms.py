@@ -20,9 +20,10 @@ OTHERS = (
 ).split()
 RISING = ("match", "label_match", "same", "grams", "alias", "bracket", "abbreviation")
 CANDIDATES_PER_SIGNAL = 2
+REWORDED = pl.col("same") > 0.5
 # Exact if the words or a writer say so; else narrow or broad if one side only has words to spare.
 SCOPE = (
-    pl.when((pl.col("same") > 0.5) | (pl.col("alias") > 0) | (pl.col("grams") > 0.9))
+    pl.when(REWORDED | (pl.col("alias") > 0) | (pl.col("grams") > 0.9))
     .then(pl.lit("exact"))
     .when(pl.col("narrower") > pl.col("broader").clip(0.4))
     .then(pl.lit("narrow"))
@@ -45,7 +46,7 @@ def likely_synonyms(
     signals: Signals, known: Known, examples: Signals, namesakes: Matrix, hidden: Matrix
 ) -> pl.DataFrame:
     """Rows of `row`, `namesakes` (the best three terms), and of the first its `synonym_chance`,
-    `scope` and `directness`.
+    `scope`, `directness` and `is_reworded`.
 
     `namesakes` are the terms that the `examples` name, and `hidden` is what goes with them.
     """
@@ -56,11 +57,14 @@ def likely_synonyms(
     pairs, features = _features(signals, known)
     outright = features.select(pl.max_horizontal(STATED, REORDERED)).to_series().to_numpy()
     return (
-        pairs.hstack(features.select(directness=DIRECTNESS, scope=SCOPE))
+        pairs.hstack(features.select(directness=DIRECTNESS, scope=SCOPE, is_reworded=REWORDED))
         .with_columns(synonym_chance=np.maximum(predict(features), outright))
         .sort("row", "synonym_chance", "term", descending=[False, True, False])
         .group_by("row", maintain_order=True)
-        .agg(pl.first("synonym_chance", "scope", "directness"), namesakes=pl.col("term").head(3))
+        .agg(
+            pl.first("synonym_chance", "scope", "directness", "is_reworded"),
+            namesakes=pl.col("term").head(3),
+        )
     )
 
 

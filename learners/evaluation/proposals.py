@@ -7,7 +7,7 @@ from kb.hierarchy import Hierarchy
 from kb.schema.samples import SAMPLE
 from kb.schema.suggestions import SAMPLED, SUGGESTION_EVIDENCE, SUGGESTIONS
 from learners.enrich.known import Known
-from learners.enrich.suggest import suggestion_ids
+from learners.enrich.listing import suggestion_ids
 from learners.evaluation.drawing import UNTYPED
 from learners.phrases import LONGEST_NAME
 
