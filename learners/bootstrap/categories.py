@@ -1,6 +1,6 @@
 """The categories to learn, each with what is known about it before any text is read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,8 +19,20 @@ class Category:
     excluded: frozenset[str] = frozenset()  # no name is promoted both here and there
     siblings: frozenset[str] = frozenset()  # they may share names, but mostly do not
     confirmed: Items = field(default_factory=NO_ITEMS.copy)  # by a curator, and always seeds
-    # Struck out by a curator, or placed outside the category by an ontology.
-    barred: Items = field(default_factory=NO_ITEMS.copy)
+    listed: Items = field(default_factory=NO_ITEMS.copy)  # below it, in its ontology
+    family: Items = field(default_factory=NO_ITEMS.copy)  # anywhere in its ontology
+    # Struck out by a curator, or a potential seed of an excluded category.
+    foreign: Items = field(default_factory=NO_ITEMS.copy)
+
+    @cached_property
+    def kin(self) -> Items:
+        """What its ontology places outside it."""
+        return np.setdiff1d(self.family, np.union1d(self.listed, self.confirmed))
+
+    @cached_property
+    def barred(self) -> Items:
+        """What is never promoted."""
+        return np.union1d(self.kin, self.foreign)
 
 
 @dataclass(frozen=True)
@@ -72,21 +84,19 @@ class Syllabus:
                 if group == groups[own] and other not in (own, *lineage)
                 if own not in self.lineages[other]
             )
-            elsewhere = NO_ITEMS
-            if own in placed_by:
-                placed = [placed_by[own], *(seeds[o] for o in excluded if o in seeds)]
-                elsewhere = np.setdiff1d(np.concatenate(placed), np.union1d(potential, approved))
-            categories.append(
-                Category(
-                    own,
-                    potential,
-                    lineage,
-                    excluded,
-                    siblings,
-                    approved,
-                    np.union1d(barred, elsewhere),
-                )
+            category = Category(
+                own, potential, lineage, excluded, siblings, approved, foreign=barred
             )
+            if own in placed_by:
+                members = np.union1d(potential, approved)
+                foreign = np.concatenate(
+                    [barred, *(seeds.get(rival, NO_ITEMS) for rival in excluded)]
+                )
+                foreign = np.setdiff1d(foreign, members)
+                category = replace(
+                    category, listed=potential, family=placed_by[own], foreign=foreign
+                )
+            categories.append(category)
         return categories
 
 

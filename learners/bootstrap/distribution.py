@@ -1,7 +1,5 @@
 """The distributional extractor: classifiers on a name's contexts, topics, company and usage."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
@@ -23,9 +21,9 @@ class Distribution:
         together = lists @ (lists.T @ self.contexts) - lists.sum(axis=1)[:, None] * self.contexts
         self.company, self.usage = _directions(together), usage
 
-    def __call__(self, lessons: Sequence[Lesson]) -> Scores:
+    def __call__(self, lesson: Lesson) -> Scores:
         contexts, topics, company, usage = (
-            classify(view, lessons)
+            classify(view, lesson)
             for view in (self.contexts, self.topics, self.company, self.usage)
         )
         # The patterns have already spoken for contexts, and the rivals will for topics.

@@ -1,17 +1,17 @@
 """The integrator: one confidence from all extractors, by votes over resampled examples."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, log_expit
 
-from learners.bootstrap.lessons import Extractor, Items, Lesson, Scores, lowest
-from learners.bootstrap.rivals import Rivals
+from learners.bootstrap.lessons import NO_ITEMS, Extractor, Items, Lesson, Scores, lowest
+from learners.bootstrap.rivals import VETO, Rivals
 
-VOTES = 3
-UNKNOWN_SAMPLE = 1_500
+UNKNOWN_SAMPLE = 2_000
 NEGATIVE_SAMPLE = 300
+FAMILY_SAMPLE = 1_000
 # Confidence is one half at a bar that at least this share of the given seeds would pass...
 MIN_RECALL = 0.5
 # ...unless they are so little alike that too many items would: this share, and this number.
@@ -39,46 +39,73 @@ class Opinion:
 
 class Integrator:
     def __init__(
-        self, extractors: Mapping[str, Extractor], prior: Scores, rivals: Rivals | None = None
+        self,
+        extractors: Mapping[str, Extractor],
+        prior: Scores,
+        rivals: Rivals | None = None,
+        contrasts: Sequence[Extractor] = (),
     ) -> None:
-        self.extractors, self.prior, self._rivals = extractors, prior, rivals
+        """`contrasts` are the classifiers that tell a category from its siblings."""
+        self.extractors, self.prior = extractors, prior
+        self._rivals, self._contrasts = rivals, contrasts
+        self._families: dict[bytes, Scores] = {}
         # The draws never change, so the same seeds always give the same scores.
-        self._draws = np.random.default_rng(0).exponential(size=(VOTES, len(prior)))
+        self._draws = np.random.default_rng(0).exponential(size=len(prior))
 
-    def judge(self, given: Items, learned: Items, negatives: Items) -> Opinion:
-        """Each vote leaves out some seeds, and it alone judges them: none confirms itself."""
-        seeds = np.concatenate([given, learned])
-        folds = np.arange(len(seeds)) % VOTES
-        lessons = self._lessons(seeds, len(given), folds, negatives)
-        likeness, proposed = self.prior.copy(), {}
-        for name, extractor in self.extractors.items():
-            votes = extractor(lessons)
-            scores = votes @ np.full(VOTES, 1 / VOTES, np.float32)
-            scores[seeds] = votes[seeds, folds]
-            likeness += scores
-            proposed[name] = scores > 0
-        total = likeness
+    def judge(
+        self, given: Items, learned: Items, negatives: Items, kin: Items, family: Items
+    ) -> Opinion:
+        """`negatives` are of another kind altogether; `kin` are of this kind, but not members.
+
+        A fever is no skin disease, yet it must not teach the extractors that diseases are wrong.
+        `family` is all that the category's ontology names.
+        """
+        lesson = self._lesson(given, learned, negatives)
+        likeness, proposed = self._likeness(lesson)
+        if len(family):
+            likeness += self._strangeness(family)
+        total = likeness.copy()
         if self._rivals:
-            total = likeness + self._rivals.penalties(given, folds[: len(given)], likeness)
+            total += self._rivals.penalties(given, likeness)
+        if len(kin) and self._contrasts:
+            apart = replace(lesson, negatives=self._sample(kin, UNKNOWN_SAMPLE), unknown=NO_ITEMS)
+            odds = sum(apart.pooled(contrast(apart)) for contrast in self._contrasts)
+            total += VETO * log_expit(odds - 1)
         margin = _margin(total, given)
         is_off_topic = (margin < 0) & (_margin(likeness, given) > 0)
         return Opinion(expit(margin / OVERSTATEMENT), proposed, is_off_topic)
 
-    def _lessons(self, seeds: Items, given: int, folds: Items, negatives: Items) -> list[Lesson]:
+    def _likeness(self, lesson: Lesson) -> tuple[Scores, dict[str, np.ndarray]]:
+        scores = {name: lesson.pooled(score(lesson)) for name, score in self.extractors.items()}
+        proposed = {name: odds > 0 for name, odds in scores.items()}
+        return np.sum([self.prior, *scores.values()], axis=0), proposed
+
+    def _strangeness(self, family: Items) -> Scores:
+        """Log odds, at most 0, against what is less like an ontology's names than most of them.
+
+        A narrow category's few seeds share a topic, and would draw in all that belongs to it.
+        """
+        identity = family.tobytes()
+        if identity not in self._families:
+            members = self._sample(family, FAMILY_SAMPLE)
+            likeness, _ = self._likeness(self._lesson(members, NO_ITEMS, NO_ITEMS))
+            self._families[identity] = log_expit(likeness - np.median(likeness[members]))
+        return self._families[identity]
+
+    def _lesson(self, given: Items, learned: Items, negatives: Items) -> Lesson:
+        seeds = np.concatenate([given, learned])
         # However many the learned seeds are, they never outweigh the given ones.
         weights = np.ones(len(seeds), np.float32)
-        weights[given:] = min(1, given / max(len(seeds) - given, 1))
+        weights[len(given) :] = min(1, len(given) / max(len(learned), 1))
         # Half of the unknown items come from the seeds' own documents, so that the extractors
         # learn what sets a member apart from the other things that those speak of.
-        near = self._rivals.closeness(seeds[:given]) if self._rivals else np.ones(1)
-        chances = 1 + near / near.mean()
-        lessons = []
-        for vote, draws in enumerate(self._draws):
-            taught = (folds != vote) | (len(seeds) < VOTES)
-            sampled = negatives[lowest(draws[negatives], NEGATIVE_SAMPLE)]
-            unknown = np.setdiff1d(lowest(draws / chances, UNKNOWN_SAMPLE), seeds)
-            lessons.append(Lesson(seeds[taught], weights[taught], sampled, unknown))
-        return lessons
+        near = self._rivals.closeness(given) if self._rivals else np.ones(1)
+        unknown = lowest(self._draws / (1 + near / near.mean()), UNKNOWN_SAMPLE)
+        negatives = self._sample(negatives, NEGATIVE_SAMPLE)
+        return Lesson(seeds, weights, negatives, np.setdiff1d(unknown, seeds))
+
+    def _sample(self, items: Items, count: int) -> Items:
+        return items[lowest(self._draws[items], count)]
 
 
 def _margin(scores: Scores, given: Items) -> Scores:

@@ -1,11 +1,11 @@
 """The learner of categories: from mentions and a syllabus to the loop that runs over them."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from learners.bootstrap.categories import Syllabus, by_category
 from learners.bootstrap.distribution import Distribution
 from learners.bootstrap.integrator import Integrator
-from learners.bootstrap.lessons import Extractor
+from learners.bootstrap.lessons import Extractor, classify
 from learners.bootstrap.lists import Lists
 from learners.bootstrap.loop import Loop
 from learners.bootstrap.mentions import Mentions
@@ -39,9 +39,12 @@ class Learner:
     def loop(self, settings: Settings) -> Loop:
         extractors = {name: getattr(self, name) for name in EXTRACTORS if settings.uses(name)}
         rivals = Rivals(self.mentions.in_documents) if settings.uses("rivals") else None
+        contrasts = [self.morphology] if settings.uses("morphology") else []
+        if settings.uses("distribution"):
+            contrasts.append(partial(classify, self.distribution.topics))
         return Loop(
             self.syllabus.numbered(self.mentions),
-            Integrator(extractors, termhood(self.habits), rivals),
+            Integrator(extractors, termhood(self.habits), rivals, contrasts),
             self.patterns,
             self.ranker,
             settings,

@@ -1,13 +1,12 @@
 """Lists: what stands between the same characters as several seeds, in the same document."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from kb.corpus import Shard
-from learners.bootstrap.lessons import Lesson, Scores
+from learners.bootstrap.lessons import Items, Lesson, Scores
 from learners.matrices import Matrix, matrix, shares
 
 # What parts the members of an enumeration, after an optional gloss in brackets.
@@ -30,17 +29,19 @@ class Lists:
         self._documents[wrapper.to_numpy()] = listed["document"]
         self.ids = listed["wrapper"].unique().sort()
 
-    def learned(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def learned(self, seeds: Items) -> tuple[Items, Items]:
         """The wrappers that bracket several seeds, and how many."""
         found, counts = np.unique(self.members[seeds].indices, return_counts=True)
         return found[counts > 1], counts[counts > 1]
 
-    def __call__(self, lessons: Sequence[Lesson]) -> Scores:
-        return np.column_stack([np.log1p(self._visits(lesson)) for lesson in lessons])
+    def __call__(self, lesson: Lesson) -> Scores:
+        mixed, _ = self.learned(lesson.negatives)
+        visits = [self._visits(seeds, mixed) for seeds in lesson.seeds_by_vote()]
+        return np.log1p(np.column_stack(visits))
 
-    def _visits(self, lesson: Lesson) -> Scores:
-        found, walkers = self.learned(lesson.seeds)
-        is_clean = ~np.isin(found, self.learned(lesson.negatives)[0])
+    def _visits(self, seeds: Items, mixed: Items) -> Scores:
+        found, walkers = self.learned(seeds)
+        is_clean = ~np.isin(found, mixed)
         found, walkers = found[is_clean], walkers[is_clean]
         _, document = np.unique(self._documents[found], return_inverse=True)
         by_document = np.bincount(document, walkers) / np.bincount(document)

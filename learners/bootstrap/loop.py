@@ -33,6 +33,8 @@ SUPPORT = 2
 # The extractors train on this many learned seeds; they at most double in an iteration. More
 # than this only pull a category towards its largest cluster.
 MAX_TEACHERS = 100
+# Training starts again once there is this share more to train on.
+LEAST_NEW_TEACHERS = 0.15
 # The best names that were not promoted are remembered, so that they can be explained.
 RUNNERS_UP = 300
 # A category rests once an iteration adds no more than this share to it.
@@ -126,8 +128,8 @@ class Loop:
         """One category's beliefs and patterns after the next iteration, before any clash."""
         iteration = state.iteration + 1
         own = state.beliefs.filter(category=category.id)
-        given, learned, negatives = self._examples(own, teachers, category)
-        rows = self._considered(own, self._opinion(category, given, learned, negatives))
+        given, learned, negatives, _ = examples = self._examples(own, teachers, category)
+        rows = self._considered(own, self._opinion(category, *examples))
         rows = self._ranked(self._promoted(rows, category, iteration), category, families)
         rows = self._seeded(rows, category, iteration).with_columns(category=pl.lit(category.id))
 
@@ -142,25 +144,31 @@ class Loop:
 
     def _examples(
         self, own: pl.DataFrame, teachers: pl.DataFrame, category: Category
-    ) -> tuple[Items, Items, Items]:
-        """The given and the learned seeds to train on, and the negatives."""
+    ) -> tuple[Items, Items, Items, Items]:
+        """What `Integrator.judge` takes: given and learned seeds, negatives and kin."""
         ours = own.drop_nulls("teaches").sort("item")
-        # The negatives are renewed together with the category's own seeds, and not otherwise.
-        theirs = teachers.filter(
-            pl.col("category").is_in(list(category.excluded | category.siblings)),
-            pl.col("teaches") <= ours["teaches"].max(),
+        # The others' seeds are renewed together with the category's own, and not otherwise.
+        theirs = teachers.filter(pl.col("teaches") <= ours["teaches"].max())
+
+        def against(known: Items, others: frozenset[str]) -> Items:
+            seeds = theirs.filter(pl.col("category").is_in(list(others)))["item"]
+            return np.setdiff1d(np.union1d(known, seeds), np.union1d(ours["item"], category.listed))
+
+        return (
+            ours.filter(IS_GIVEN)["item"].to_numpy(),
+            ours.filter(~IS_GIVEN)["item"].to_numpy(),
+            against(category.foreign, category.excluded),
+            against(category.kin, category.siblings),
         )
-        negatives = np.setdiff1d(np.union1d(category.barred, theirs["item"]), ours["item"])
-        given, learned = (
-            ours.filter(origin)["item"].to_numpy() for origin in (IS_GIVEN, ~IS_GIVEN)
-        )
-        return given, learned, negatives
 
     def _opinion(self, category: Category, *examples: Items) -> Opinion:
         """Training is the slow step, and the same examples give the same opinion."""
         identity = [items.tobytes() for items in examples]
         if self._opinions.get(category.id, [None])[0] != identity:
-            self._opinions[category.id] = identity, self.integrator.judge(*examples)
+            self._opinions[category.id] = (
+                identity,
+                self.integrator.judge(*examples, category.family),
+            )
         return self._opinions[category.id][1]
 
     def _seeded(self, rows: pl.DataFrame, category: Category, iteration: int) -> pl.DataFrame:
@@ -172,7 +180,11 @@ class Loop:
         is_seed = IS_GIVEN | stays | is_promoted & is_sure & (pl.col("rank") > cutoff(settings))
         room = pl.min_horizontal(stays.sum(), MAX_TEACHERS - (stays & is_promoted).sum().cast(int))
         is_new = is_seed & is_promoted & ~stays
+        # Where an ontology lists enough of the facts, no unlisted one need be trusted.
+        is_listed = is_new & pl.col("item").is_in(category.listed)
+        is_new = pl.when(len(category.listed) > MAX_TEACHERS).then(is_listed).otherwise(is_new)
         joins = is_new & ((is_new.cum_sum() <= room) | settings.literal)
+        joins &= (joins.sum() >= LEAST_NEW_TEACHERS * stays.sum()) | settings.literal
         return rows.with_columns(
             is_seed=is_seed, teaches=pl.when(stays).then(teaches).when(joins).then(iteration)
         )

@@ -21,6 +21,8 @@ ENOUGH_PHRASES = 10_000
 MAX_SOUGHT = 50_000
 # Whole noun phrases whose contexts are read; mentions inside longer phrases come on top.
 MAX_SAMPLE = 2_500_000
+# ...of which no phrase has more than this many, or the common ones would fit every pattern.
+MAX_SAMPLE_EACH = 60
 # The columns that hold the words around a mention.
 OFFSETS = ("-3", "-2", "-1", "1", "2", "3")
 
@@ -107,9 +109,8 @@ def _vocabulary(counted: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
 
 def _sampling_cap(counts: np.ndarray) -> int:
     """The most mentions that each phrase can keep within MAX_SAMPLE."""
-    ascending = np.sort(counts).astype(np.int64)
-    totals = ascending.cumsum() + ascending * np.arange(len(counts))[::-1]
-    return int(ascending[totals <= MAX_SAMPLE].max(initial=1))
+    totals = [np.minimum(counts, cap).sum() for cap in range(1, MAX_SAMPLE_EACH + 1)]
+    return max(1, int(np.searchsorted(totals, MAX_SAMPLE, "right")))
 
 
 def _described(keys: pl.Series, sample: pl.DataFrame, in_documents: Matrix) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """Context patterns: learn what seeds stand between, then harvest what else stands there."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
@@ -51,13 +51,13 @@ class Patterns:
         best = best[is_telling[best]][:PROMOTED]
         return found[best], (seeds / breadth)[best].astype(np.float32)
 
-    def __call__(self, lessons: Sequence[Lesson]) -> Scores:
-        def score(lesson: Lesson) -> Scores:
-            patterns, _ = self.promoted(lesson.seeds, lesson.negatives)
+    def __call__(self, lesson: Lesson) -> Scores:
+        def score(seeds: Items) -> Scores:
+            patterns, _ = self.promoted(seeds, lesson.negatives)
             held = np.bincount(self._held[patterns].indices, minlength=len(self.mentions))
             return np.asarray(np.log1p(held), np.float32)
 
-        return np.column_stack([score(lesson) for lesson in lessons])
+        return np.column_stack([score(seeds) for seeds in lesson.seeds_by_vote()])
 
     def matches(self, patterns: Items) -> tuple[Items, Items]:
         """The mentions that stand in any of the patterns, and for each which is the first to fit."""

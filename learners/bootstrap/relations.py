@@ -93,7 +93,7 @@ def learn_relations(
     for name, items in sorted(items_by_category(given.unique().sort("item")).items()):
         if len(items) >= MIN_SEEDS and (fitting := _of_like_types(typed, items)).height:
             barred = np.setdiff1d(pairs["item"], np.union1d(fitting["item"], items))
-            relations.append(Category(name, items, barred=barred))
+            relations.append(Category(name, items, foreign=barred))
             allowed.append(fitting.with_columns(category=pl.lit(name)))
     for name in sorted(set(related.pairs["relation"]) - {relation.id for relation in relations}):
         log.warning(f"{name!r} was not learned: the text joins too few of its pairs of facts.")

@@ -49,23 +49,22 @@ class Rivals:
         contrast[seeds] = 0
         return lowest(-contrast, MARKERS)
 
-    def penalties(self, seeds: Items, folds: Items, likeness: Scores) -> Scores:
-        """Log odds, at most 0, against items whose documents are like the rivals' documents.
+    def penalties(self, seeds: Items, likeness: Scores) -> Scores:
+        """Log odds, at most 0, against items whose documents are like the near misses' documents.
 
         Each seed is measured by markers that were chosen without it. Where markers do not carry
         over to other seeds, every item gets the same penalty.
         """
         count = min(NEAR_MISSES, int(MAX_NEAR_MISS_SHARE * len(likeness)))
         rivals = np.setdiff1d(lowest(-likeness, count), seeds)
-        votes = np.unique(folds)
-        if len(rivals) < len(seeds) or len(votes) < 2:
+        if len(rivals) < len(seeds):
             return np.zeros_like(likeness)
-        there = self._presence(rivals)
-        topics = [self._counts[self._markers(seeds[folds != vote], there)] for vote in votes]
-        about = np.column_stack([t.toarray().clip(max=SATURATION).mean(axis=0) for t in topics])
-        by_vote = self._shares @ (about / SATURATION).astype(np.float32)
-        share = by_vote.mean(axis=1)
-        share[seeds] = by_vote[seeds, np.searchsorted(votes, folds)]
         lesson = Lesson(seeds, np.ones(len(seeds), np.float32), NO_ITEMS, rivals)
-        odds = classify(np.column_stack([share, np.sqrt(share)]), [lesson])[:, 0]
+        among_rivals = self._presence(rivals)
+        markers = (self._markers(some, among_rivals) for some in lesson.seeds_by_vote())
+        about = [
+            self._counts[topic].toarray().clip(max=SATURATION).mean(axis=0) for topic in markers
+        ]
+        share = lesson.pooled(self._shares @ np.column_stack(about) / SATURATION)
+        odds = lesson.pooled(classify(np.column_stack([share, np.sqrt(share)]), lesson))
         return np.asarray(VETO * log_expit(odds - 1), np.float32)

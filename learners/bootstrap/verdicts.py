@@ -9,10 +9,15 @@ from learners.bootstrap.mentions import Mentions
 from learners.bootstrap.ranking import cutoff
 from learners.bootstrap.state import IS_FACT, IS_GIVEN, PROMOTE, RETRACT, TEACH, State
 
+WORTH_EXPLAINING = 0.1  # confidence
+
 
 def verdicts(mentions: Mentions, loop: Loop, syllabus: Syllabus, state: State) -> pl.DataFrame:
     """Of the names that the loop considered, then of the user's seeds that it left aside."""
-    rows = state.beliefs
+    # In a small corpus, the runners-up reach far down.
+    rows = state.beliefs.filter(
+        pl.col("iteration").is_not_null() | (pl.col("confidence") >= WORTH_EXPLAINING)
+    )
     names = syllabus.categories
     cutoffs = {category.id: cutoff(loop.settings.of(category.id)) for category in loop.categories}
     rulings = syllabus.rulings.group_by("category", "key").agg(pl.all("accepted"))
