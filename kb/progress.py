@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -14,12 +14,19 @@ def track(items: Iterable[T], description: str, *, total: float | None = None) -
     """Pass `items` through, with a progress bar if a person is watching."""
     if not sys.stderr.isatty():
         return items
-    from rich import console, markup, progress
+    return _with_bar(items, description, total)
 
-    return progress.track(
-        items,
-        markup.escape(description),
-        total=total,
+
+def _with_bar(items: Iterable[T], description: str, total: float | None) -> Iterator[T]:
+    from rich import console, progress
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
         console=console.Console(stderr=True),
         transient=True,
-    )
+        redirect_stdout=False,
+    ) as bar:
+        yield from bar.track(items, total=total, description=description)

@@ -1,9 +1,12 @@
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 from hypothesis import settings
+
+from tests.neo4j_server import running
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,6 +20,17 @@ def missing():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
     return report
+
+
+@pytest.fixture(scope="session")
+def neo4j_server(missing):
+    if not (shutil.which("java") and shutil.which("mvn")):
+        missing("A Neo4j server needs Java and Maven.")
+    with running() as server, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEO4J_USERNAME", "neo4j")
+        patch.setenv("NEO4J_PASSWORD", server.password)
+        patch.delenv("NEO4J_DATABASE", raising=False)
+        yield server
 
 
 @pytest.fixture

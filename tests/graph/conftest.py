@@ -1,21 +1,7 @@
-import shutil
-
 import pytest
 
 from ontogrow import KnowledgeBase
 from tests.graph.samples import fill
-from tests.neo4j_server import running
-
-
-@pytest.fixture(scope="package")
-def neo4j_server(missing):
-    if not (shutil.which("java") and shutil.which("mvn")):
-        missing("A Neo4j server needs Java and Maven.")
-    with running() as server, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NEO4J_USERNAME", "neo4j")
-        patch.setenv("NEO4J_PASSWORD", server.password)
-        patch.delenv("NEO4J_DATABASE", raising=False)
-        yield server
 
 
 @pytest.fixture(scope="module", params=["embedded", "neo4j"])

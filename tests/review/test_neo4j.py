@@ -5,7 +5,6 @@ import httpx
 import neo4j
 
 from ontogrow import KnowledgeBase
-from tests.graph.conftest import neo4j_server  # noqa: F401
 
 ACCEPTED = "MATCH (s:Suggestion {status: 'accepted'}) RETURN s.id ORDER BY s.id"
 
