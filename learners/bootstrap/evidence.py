@@ -9,6 +9,7 @@ from kb.schema.facts import FACT_EVIDENCE
 from learners.bootstrap.lessons import Items
 from learners.bootstrap.lexicon import Learner
 from learners.bootstrap.patterns import Patterns
+from learners.bootstrap.ranking import Ranker
 
 SENTENCES = 3
 PLACES = Table(
@@ -18,7 +19,9 @@ PLACES = Table(
 )
 
 
-def places(learner: Learner, category: str, facts: pl.DataFrame, rules: Items) -> pl.DataFrame:
+def places(
+    learner: Learner, ranker: Ranker | None, category: str, facts: pl.DataFrame, rules: Items
+) -> pl.DataFrame:
     """The best mentions of one category's facts. Each fact's first is spelled as its name.
 
     Homonyms often differ in case alone, so the spelling is the commonest in the documents that
@@ -32,7 +35,7 @@ def places(learner: Learner, category: str, facts: pl.DataFrame, rules: Items) -
         *sample.select("sentence_id", "start", "end", "text"),
         is_whole=sample["opens"] & sample["closes"],
         is_inside=sample["-1"] != 0,
-        is_about=learner.ranker.documents(category, seeds)[sample["document"].to_numpy()],
+        is_about=ranker.documents(category, seeds)[sample["document"]] if ranker else True,
         is_listed=sample["wrapper"].is_in(wrappers.implode()).fill_null(False),
     ).join(facts.select("item", "methods", "given_as", subject="id"), on="item")
 

@@ -11,7 +11,7 @@ from learners.bootstrap.rivals import VETO, Rivals
 
 UNKNOWN_SAMPLE = 2_000
 NEGATIVE_SAMPLE = 300
-FAMILY_SAMPLE = 1_000
+FAMILY_SAMPLE, FAMILY_QUANTILE = 1_000, 1 / 3
 # Confidence is one half at a bar that at least this share of the given seeds would pass...
 MIN_RECALL = 0.5
 # ...unless they are so little alike that too many items would: this share, and this number.
@@ -62,8 +62,6 @@ class Integrator:
         """
         lesson = self._lesson(given, learned, negatives)
         likeness, proposed = self._likeness(lesson)
-        if len(family):
-            likeness += self._strangeness(family)
         total = likeness.copy()
         if self._rivals:
             total += self._rivals.penalties(given, likeness)
@@ -73,6 +71,8 @@ class Integrator:
             total += VETO * log_expit(odds - 1)
         margin = _margin(total, given)
         is_off_topic = (margin < 0) & (_margin(likeness, given) > 0)
+        if len(family):
+            margin = np.minimum(margin, self._family_margin(family))
         return Opinion(expit(margin / OVERSTATEMENT), proposed, is_off_topic)
 
     def _likeness(self, lesson: Lesson) -> tuple[Scores, dict[str, np.ndarray]]:
@@ -80,8 +80,8 @@ class Integrator:
         proposed = {name: odds > 0 for name, odds in scores.items()}
         return np.sum([self.prior, *scores.values()], axis=0), proposed
 
-    def _strangeness(self, family: Items) -> Scores:
-        """Log odds, at most 0, against what is less like an ontology's names than most of them.
+    def _family_margin(self, family: Items) -> Scores:
+        """How much more an item is like an ontology's names than a third of them are.
 
         A narrow category's few seeds share a topic, and would draw in all that belongs to it.
         """
@@ -89,7 +89,7 @@ class Integrator:
         if identity not in self._families:
             members = self._sample(family, FAMILY_SAMPLE)
             likeness, _ = self._likeness(self._lesson(members, NO_ITEMS, NO_ITEMS))
-            self._families[identity] = log_expit(likeness - np.median(likeness[members]))
+            self._families[identity] = likeness - np.quantile(likeness[members], FAMILY_QUANTILE)
         return self._families[identity]
 
     def _lesson(self, given: Items, learned: Items, negatives: Items) -> Lesson:

@@ -31,13 +31,18 @@ class Lesson:
     negatives: Items  # known to belong elsewhere
     unknown: Items  # a random sample, of which few are members
 
+    @property
+    def others(self) -> Items:
+        return np.union1d(self.negatives, self.unknown)
+
     def seeds_by_vote(self) -> Iterator[Items]:
         return (self.seeds[is_taught] for is_taught in taught(len(self.seeds)).T)
 
     def pooled(self, votes: Scores) -> Scores:
-        """The mean of the votes. A seed has only that of the vote which went without it."""
+        """The mean of the votes. An example has only that of the vote which went without it."""
         scores = votes @ np.full(VOTES, 1 / VOTES, np.float32)
-        scores[self.seeds] = votes[self.seeds, np.arange(len(self.seeds)) % VOTES]
+        for examples in (self.others, self.seeds):
+            scores[examples] = votes[examples, np.arange(len(examples)) % VOTES]
         return scores
 
 
@@ -52,7 +57,7 @@ def taught(count: int) -> NDArray[np.bool_]:
 
 def classify(features: np.ndarray | Matrix, lesson: Lesson) -> Scores:
     """An extractor's scores by logistic regression, which tells the seeds from the rest."""
-    others = np.concatenate([lesson.negatives, lesson.unknown])
+    others = lesson.others
     if not len(others):
         return np.zeros((features.shape[0], VOTES), np.float32)
     examples, used = features[np.concatenate([lesson.seeds, others])], np.s_[:]

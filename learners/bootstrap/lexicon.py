@@ -18,11 +18,10 @@ from learners.bootstrap.usage import habits, termhood, usage_features
 
 
 class Learner:
-    """Holds what depends on the text and the syllabus, so that several settings can share it."""
+    """Holds what depends on the text alone, so that several settings can share it."""
 
-    def __init__(self, mentions: Mentions, syllabus: Syllabus) -> None:
-        self.mentions, self.syllabus = mentions, syllabus
-        self.ranker = Ranker(mentions, by_category(syllabus.titles, mentions))
+    def __init__(self, mentions: Mentions) -> None:
+        self.mentions = mentions
         self.patterns = context_patterns(mentions)
         self.habits = habits(mentions)
         self.lists = Lists(mentions.listed, mentions.phrases.height)
@@ -36,16 +35,16 @@ class Learner:
         counts = self.patterns.counts, self.mentions.in_documents, self.lists.members
         return Distribution(*counts, usage_features(self.habits))
 
-    def loop(self, settings: Settings) -> Loop:
+    def loop(self, syllabus: Syllabus, settings: Settings) -> Loop:
         extractors = {name: getattr(self, name) for name in EXTRACTORS if settings.uses(name)}
         rivals = Rivals(self.mentions.in_documents) if settings.uses("rivals") else None
         contrasts = [self.morphology] if settings.uses("morphology") else []
         if settings.uses("distribution"):
             contrasts.append(partial(classify, self.distribution.topics))
         return Loop(
-            self.syllabus.numbered(self.mentions),
+            syllabus.numbered(self.mentions),
             Integrator(extractors, termhood(self.habits), rivals, contrasts),
             self.patterns,
-            self.ranker,
+            Ranker(self.mentions, by_category(syllabus.titles, self.mentions)),
             settings,
         )

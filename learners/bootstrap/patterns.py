@@ -16,7 +16,7 @@ TEMPLATES = ((-1,), (1,), (-2, -1), (1, 2), (-1, 1), (-3, -2, -1), (1, 2, 3))
 RAREST_CONTEXT = 15_000
 PROMOTED = 200
 # A promoted pattern holds seeds this many times as often as it holds any other item.
-MIN_LIFT = 5
+MIN_LIFT = 2
 # Its precision is reckoned as if it held this many more items, none of them a seed.
 SMOOTHING = 5
 
@@ -82,7 +82,7 @@ def shared_contexts(contexts: pl.Series, items: pl.Series, least: int) -> tuple[
 
 
 def context_patterns(mentions: Mentions) -> Patterns:
-    """The patterns of the words around each phrase, such as "treated with _"."""
+    """The patterns of the words around each phrase, such as "treated with _". ¶ ends a sentence."""
     sample, size = mentions.sample, mentions.phrases.height
     least = max(2, size // RAREST_CONTEXT)
     blocks, examples = zip(
@@ -95,19 +95,21 @@ def context_patterns(mentions: Mentions) -> Patterns:
     templates = np.repeat(np.arange(len(TEMPLATES)), [len(rows) for rows in examples])
     example = np.concatenate(examples)
 
+    words = mentions.words.sort("code")
+
     def describe(patterns: Items) -> pl.Series:
         def word(offset: int) -> pl.Expr:
             if not offset:
                 return pl.lit("_")
             is_used = np.array([offset in template for template in TEMPLATES])[templates[patterns]]
-            codes = pl.col(str(offset))
-            spelled = codes.replace_strict(
-                mentions.words["code"], mentions.words["word"], default="|"
+            codes = sample[str(offset)].gather(example[patterns])
+            spelled = words["word"].gather(words["code"].search_sorted(codes))
+            return pl.when(pl.Series(is_used)).then(
+                pl.when(codes == 0).then(pl.lit("¶")).otherwise(spelled)
             )
-            return pl.when(pl.Series(is_used)).then(spelled)
 
         text = pl.concat_str(map(word, range(-3, 4)), separator=" ", ignore_nulls=True)
-        return sample[example[patterns]].select(text=text.str.replace_all(r"\|( \|)+", "|"))["text"]
+        return pl.select(text.str.replace_all("¶( ¶)+", "¶")).to_series()
 
     slots = Matrix(sparse.hstack(blocks, format="csr"))
     return Patterns(slots, sample["phrase"].to_numpy().astype(np.int64), size, describe)

@@ -122,10 +122,15 @@ def _pairs(keys: pl.Series, most: int, shard: Shard) -> pl.DataFrame:
         pl.col("key") != pl.col("next_key"),
         pl.col("next_opening") - pl.col("last") <= MAX_GAP + 1,
     )
-    rows = pl.int_ranges(near["last"] + 1, near["next_opening"], eager=True)
-    words = rows.list.eval(pl.lit(shard.tokens["word"]).gather(pl.element()))
+    rows = [near["last"] + step for step in range(1, MAX_GAP + 1)]
+    words = (
+        pl.when(row < near["next_opening"]).then(
+            shard.tokens["word"].gather(row.clip(0, near["next_last"]))
+        )
+        for row in rows
+    )
     near = near.with_columns(
-        between=words.list.join(" ").str.to_lowercase(),
+        between=pl.concat_str(words, separator=" ", ignore_nulls=True).str.to_lowercase(),
         sentence_id=shard.sentence_id(),
         start=shard.tokens["start"].gather(near["first"]),
         end=shard.tokens["end"].gather(near["next_last"]),

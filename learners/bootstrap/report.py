@@ -8,6 +8,7 @@ import polars as pl
 from kb.corpus import Corpus
 from kb.schema import Table
 from kb.schema import facts as stored
+from learners.bootstrap.categories import Syllabus
 from learners.bootstrap.evidence import PLACES, places, quoted
 from learners.bootstrap.lessons import NO_ITEMS
 from learners.bootstrap.lexicon import Learner
@@ -18,10 +19,9 @@ from learners.bootstrap.verdicts import verdicts
 
 
 def tables(
-    corpus: Corpus, learner: Learner, loop: Loop, state: State, related: Related
+    corpus: Corpus, learner: Learner, loop: Loop, syllabus: Syllabus, state: State, related: Related
 ) -> Iterator[tuple[Table, pl.DataFrame]]:
-    syllabus = learner.syllabus
-    facts, found = facts_and_places(learner, state)
+    facts, found = facts_and_places(learner, loop, syllabus, state)
     yield stored.FACTS, facts
     yield stored.LEARNING_CURVE, state.curve
     yield stored.VERDICTS, verdicts(learner.mentions, loop, syllabus, state)
@@ -43,11 +43,13 @@ def tables(
     yield stored.FACT_EVIDENCE, quoted(found, corpus)
 
 
-def facts_and_places(learner: Learner, state: State) -> tuple[pl.DataFrame, pl.DataFrame]:
+def facts_and_places(
+    learner: Learner, loop: Loop, syllabus: Syllabus, state: State
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The facts, best first, and where their evidence stands."""
     facts = state.beliefs.filter(IS_FACT).sort(-pl.col("confidence"), "category", "item")
     facts = facts.hstack(learner.mentions.phrases[facts["item"]].select("key", "mentions"))
-    given = learner.syllabus.seeds.group_by("category", "key").agg(given_as=pl.min("name"))
+    given = syllabus.seeds.group_by("category", "key").agg(given_as=pl.min("name"))
     facts = facts.join(given, on=["category", "key"], how="left", maintain_order="left")
     facts = facts.with_columns(
         id=_ids("f", facts.select("category", "key")),
@@ -56,7 +58,9 @@ def facts_and_places(learner: Learner, state: State) -> tuple[pl.DataFrame, pl.D
     )
     rules, parts = items_by_category(state.rules, "pattern"), [PLACES.empty()]
     for (category,), own in facts.group_by("category", maintain_order=True):
-        parts.append(places(learner, str(category), own, rules.get(str(category), NO_ITEMS)))
+        parts.append(
+            places(learner, loop.ranker, str(category), own, rules.get(str(category), NO_ITEMS))
+        )
     found = pl.concat(parts)
     names = found.unique("subject", keep="first").select(id="subject", name="text")
     return facts.join(names, on="id", maintain_order="left"), found

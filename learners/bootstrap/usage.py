@@ -56,6 +56,6 @@ def usage_features(usage: pl.DataFrame) -> Scores:
         pl.col("tail").is_not_null(),
         pl.col("tag").is_in(["ADJ", "VERB"]),
     ]
-    table = np.column_stack([usage.select(measure).to_series() for measure in measures])
-    standard = (table - table.mean(axis=0)) / np.maximum(table.std(axis=0), 1e-6)
-    return np.asarray(standard / np.sqrt(2 * len(measures)), np.float32)
+    table = usage.select(m.cast(pl.Float64).alias(str(n)) for n, m in enumerate(measures))
+    standard = table.select((pl.all() - pl.all().mean()) / pl.all().std(ddof=0).clip(1e-6))
+    return np.ascontiguousarray(standard.to_numpy() / np.sqrt(2 * len(measures)), np.float32)

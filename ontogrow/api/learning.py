@@ -75,7 +75,7 @@ class Learning(Learned, Reading):
                 chosen = find_category(test_category, syllabus.categories)
                 settings = replace(settings, test_category=chosen)
             learner = self._learner(change, syllabus)
-            loop = learner.loop(settings)
+            loop = learner.loop(syllabus, settings)
             if seeds is not None and not loop.categories:
                 raise InputError(Path(seeds), "none of its seeds occurs in the text")
             state = run_with_checkpoints(loop, change)
@@ -83,7 +83,7 @@ class Learning(Learned, Reading):
             corpus = Corpus(change, scheduler=self.scheduler)
             pairs = change.table(tables.USER_PAIRS) if pairs is None else pairs
             related = Related(pairs, change.scan(EDGES), change.scan(NAMES))
-            for kind, rows in report.tables(corpus, learner, loop, state, related):
+            for kind, rows in report.tables(corpus, learner, loop, syllabus, state, related):
                 change.put(kind, rows)
             change.put(tables.USER_PAIRS, pairs)
             if table:
@@ -101,7 +101,7 @@ class Learning(Learned, Reading):
         if not corpus:
             raise OntogrowError("There is no text to learn from. Add some with `read`.")
         background = Corpus(snapshot, background=True, scheduler=self.scheduler)
-        return Learner(find_mentions(corpus, background, syllabus.keys), syllabus)
+        return Learner(find_mentions(corpus, background, syllabus.keys))
 
     def _fetch(self, syllabus: "Syllabus", limit: int) -> None:
         from learners.bootstrap.lists import search_queries

@@ -70,10 +70,13 @@ class Lexicons(Learning):
         settings = {
             name: last.as_system(name) for name in (SYSTEMS if "all" in systems else systems)
         }
-        learner, found = self._learner(snapshot, stored_syllabus(snapshot)), {}
+        syllabus = stored_syllabus(snapshot)
+        learner, found = self._learner(snapshot, syllabus), {}
         for system, own in settings.items():
-            *_, state = learner.loop(own).run()
-            found[system] = facts_and_places(learner, state)[0].filter(category=category)
+            loop = learner.loop(syllabus, own)
+            *_, state = loop.run()
+            facts, _ = facts_and_places(learner, loop, syllabus, state)
+            found[system] = facts.filter(category=category)
         return found
 
 
