@@ -25,7 +25,7 @@ def annotate(
     context: typer.Context,
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="SOURCE...", help="Files, folders, europepmc:QUERY, pubmed:QUERY."),
+        typer.Argument(metavar="SOURCE", help="Files, folders, europepmc:QUERY, pubmed:QUERY."),
     ],
     ontologies: Annotated[
         list[str] | None,

@@ -15,7 +15,7 @@ def load(
     sources: Annotated[
         list[str],
         typer.Argument(
-            metavar="ONTOLOGY...", help="Files, taxdump folders, URLs or OBO Foundry names."
+            metavar="ONTOLOGY", help="Files, taxdump folders, URLs or OBO Foundry names."
         ),
     ],
     categories: Annotated[
@@ -35,7 +35,7 @@ def load(
 @commands.command()
 def remove(
     context: typer.Context,
-    names: Annotated[list[str], typer.Argument(metavar="ONTOLOGY...", help="Ids, such as GO.")],
+    names: Annotated[list[str], typer.Argument(metavar="ONTOLOGY", help="Ids, such as GO.")],
 ) -> None:
     """Take ontologies out of the graph. Documents and decisions stay."""
     knowledge_base(context).remove(*names)

@@ -20,7 +20,7 @@ commands = typer.Typer()
 @commands.command()
 def query(
     context: typer.Context,
-    cypher: Annotated[str | None, typer.Argument(metavar="[CYPHER]")] = None,
+    cypher: Annotated[str | None, typer.Argument(metavar="CYPHER")] = None,
     name: Annotated[str | None, typer.Option(help="Run this named query.")] = None,
     parameters: Annotated[
         list[str] | None,

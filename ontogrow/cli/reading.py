@@ -32,7 +32,7 @@ def read(
     context: typer.Context,
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="SOURCE...", help="Files, folders, europepmc:QUERY, pubmed:QUERY."),
+        typer.Argument(metavar="SOURCE", help="Files, folders, europepmc:QUERY, pubmed:QUERY."),
     ],
     background: Annotated[
         bool, typer.Option("--background", help="Only compare with these; learn nothing from them.")
@@ -64,7 +64,7 @@ def documents(context: typer.Context, form: FormatOption = Format.table) -> None
 @commands.command()
 def unread(
     context: typer.Context,
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `documents` lists them.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="As `documents` lists them.")],
 ) -> None:
     """Erase documents, with the evidence from them."""
     knowledge_base(context).unread(*ids)

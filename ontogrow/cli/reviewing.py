@@ -20,7 +20,7 @@ commands.add_typer(review, name="review")
 
 COLUMNS = ["id", "status", "kind", "name", "term", "relation", "parents", "reviewer"]
 
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Ids of suggestions or facts.")]
+Ids = Annotated[list[str], typer.Argument(metavar="ID", help="Ids of suggestions or facts.")]
 Reviewer = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Who decides. Default: ONTOGROW_REVIEWER, or your login."),
@@ -114,7 +114,7 @@ def list_decisions(context: typer.Context, form: FormatOption = Format.table) ->
 @review.command()
 def history(
     context: typer.Context,
-    item: Annotated[str | None, typer.Argument(metavar="[ID]", help="Only this item.")] = None,
+    item: Annotated[str | None, typer.Argument(metavar="ID", help="Only this item.")] = None,
     form: FormatOption = Format.table,
 ) -> None:
     """List every decision, also those overruled or undone, newest first."""

@@ -20,7 +20,7 @@ def run(
     context: typer.Context,
     ontologies: Annotated[
         list[str],
-        typer.Argument(metavar="ONTOLOGY...", help="Files, URLs or OBO Foundry names such as go."),
+        typer.Argument(metavar="ONTOLOGY", help="Files, URLs or OBO Foundry names such as go."),
     ],
     corpus: Annotated[
         list[str],
