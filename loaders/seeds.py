@@ -1,6 +1,7 @@
 """A user's tables for learning: categories with seeds, related pairs, and dictionaries."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -23,10 +24,12 @@ class SeedTable:
 
 def category_id(name: str) -> str:
     """
-    >>> category_id("Fly  gene") == category_id("fly gene") == "category:fly_gene"
+    >>> category_id("Fly  gene") == category_id("ｆly gene.") == "category:fly_gene"
     True
     """
-    return "category:" + re.sub(r"\s+", "_", name.strip().casefold())
+    # Two spellings of one category would become rivals.
+    plain = unicodedata.normalize("NFKC", name).casefold().strip().rstrip(".")
+    return "category:" + re.sub(r"\s+", "_", plain)
 
 
 def read_seeds(path: Path) -> SeedTable:
@@ -47,6 +50,8 @@ def read_seeds(path: Path) -> SeedTable:
             if seed or parent:
                 raise InputError(path, f"{seed or parent!r} has no category", f"line {line}")
             continue
+        if not (seed or parent or re.search(r"\w", category)):
+            continue  # a rule or a code fence
         own = category_id(category)
         names.setdefault(own, category)
         if seed:

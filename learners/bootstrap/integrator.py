@@ -18,6 +18,8 @@ MIN_RECALL = 0.5
 MAX_SHARE, ALWAYS_ALLOWED = 0.03, 100
 # The bar lies this far below a seed's score, in log odds, so that its equals pass.
 SLACK = 1
+# A few seeds place the bar only roughly. A gap of these log odds among the next items is surer.
+WIDE_GAP, GAP_WITHIN = 3, 30
 # The extractors see the same mentions, so their sum overstates the odds by about this factor.
 OVERSTATEMENT = 3
 
@@ -89,7 +91,8 @@ class Integrator:
         if identity not in self._families:
             members = self._sample(family, FAMILY_SAMPLE)
             likeness, _ = self._likeness(self._lesson(members, NO_ITEMS, NO_ITEMS))
-            self._families[identity] = likeness - np.quantile(likeness[members], FAMILY_QUANTILE)
+            bar = float(np.quantile(likeness[members], FAMILY_QUANTILE))
+            self._families[identity] = _above(likeness, bar)
         return self._families[identity]
 
     def _lesson(self, given: Items, learned: Items, negatives: Items) -> Lesson:
@@ -119,4 +122,14 @@ def _margin(scores: Scores, given: Items) -> Scores:
     passing = np.maximum(len(best) - np.searchsorted(best, bars), 1)
     merit = np.where((recall >= MIN_RECALL) & (bars >= best[0]), recall**2 / passing, 0)
     bar = bars[merit.argmax()] - SLACK if merit.any() else best[0]
-    return np.asarray(scores - bar)
+    return _above(scores, bar)
+
+
+def _above(scores: Scores, bar: float) -> Scores:
+    """The scores less the bar, which first drops into a wide gap if one lies just below it."""
+    below = scores[scores <= bar]
+    steps = np.sort(np.append(below[lowest(-below, GAP_WITHIN)], bar))
+    gaps = np.diff(steps)
+    if gaps.max(initial=0) >= WIDE_GAP:
+        bar = steps[gaps.argmax()] + gaps.max() / 2
+    return np.asarray(scores - bar, np.float32)

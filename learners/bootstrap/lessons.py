@@ -60,7 +60,8 @@ def classify(features: np.ndarray | Matrix, lesson: Lesson) -> Scores:
     others = lesson.others
     if not len(others):
         return np.zeros((features.shape[0], VOTES), np.float32)
-    examples, used = features[np.concatenate([lesson.seeds, others])], np.s_[:]
+    examples = features[np.concatenate([lesson.seeds, others])]
+    used = np.arange(features.shape[1])
     if isinstance(examples, Matrix):
         used = np.unique(examples.indices)
         examples = examples[:, used]

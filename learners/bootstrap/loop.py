@@ -129,7 +129,7 @@ class Loop:
         iteration = state.iteration + 1
         own = state.beliefs.filter(category=category.id)
         given, learned, negatives, _ = examples = self._examples(own, teachers, category)
-        rows = self._considered(own, self._opinion(category, *examples))
+        rows = self._considered(own, self._opinion(category, *examples, category.family))
         rows = self._ranked(self._promoted(rows, category, iteration), category, families)
         rows = self._seeded(rows, category, iteration).with_columns(category=pl.lit(category.id))
 
@@ -167,7 +167,7 @@ class Loop:
         if self._opinions.get(category.id, [None])[0] != identity:
             self._opinions[category.id] = (
                 identity,
-                self.integrator.judge(*examples, category.family),
+                self.integrator.judge(*examples),
             )
         return self._opinions[category.id][1]
 

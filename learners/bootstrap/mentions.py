@@ -58,12 +58,13 @@ def find_mentions(corpus: Corpus, background: Corpus, wanted: pl.Series) -> Ment
     """Index the commonest phrases, and those with the `wanted` keys however rare they are."""
     vocabulary = _vocabulary(count_phrases(corpus), wanted)
     cap = _sampling_cap(vocabulary["count"].to_numpy())
-    samples, lists, words, counts, documents = [], [], [], [], 0
+    samples, lists, counts, documents = [], [], [], 0
+    words = pl.DataFrame(schema={"word": pl.String, "code": pl.UInt32})
     for part in corpus.map(partial(_locate, vocabulary, cap), "Reading contexts"):
         renumbered = pl.col("document") + documents
         samples.append(part.sample.with_columns(renumbered))
         lists.append(part.listed.with_columns(renumbered))
-        words = [pl.concat([*words, part.words]).unique("code", keep="first")]
+        words = pl.concat([words, part.words]).unique("code", keep="first")
         counts.append(part.counts)
         documents += part.counts.shape[0]
     in_background = background.map(partial(_locate, vocabulary, 0), "Reading the background")
@@ -79,9 +80,9 @@ def find_mentions(corpus: Corpus, background: Corpus, wanted: pl.Series) -> Ment
         _described(vocabulary["key"].gather(present), sample, in_documents),
         sample,
         pl.concat(lists).filter(pl.col("phrase").is_in(present.implode())).with_columns(renumbered),
-        words[0],
+        words,
         in_documents,
-        int(corpus.documents["words"].sum() + background.documents["words"].sum()),
+        sum(int(side.documents["words"].cast(int).sum()) for side in (corpus, background)),
     )
 
 

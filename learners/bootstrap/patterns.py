@@ -60,7 +60,7 @@ class Patterns:
         return np.column_stack([score(seeds) for seeds in lesson.seeds_by_vote()])
 
     def matches(self, patterns: Items) -> tuple[Items, Items]:
-        """The mentions that stand in any of the patterns, and for each which is the first to fit."""
+        """The mentions that stand in any of the patterns, and the place of the first that fits."""
         fitting = self._slots[:, patterns]
         mentions, first = np.unique(fitting.indices, return_index=True)
         return mentions, np.repeat(np.arange(len(patterns)), np.diff(fitting.indptr))[first]

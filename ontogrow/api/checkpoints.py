@@ -5,30 +5,30 @@ from hashlib import sha256
 
 import numpy as np
 
+from kb.evidence import CHECKPOINTS
 from kb.folder import Change
 from kb.progress import log, track
 from kb.schema.facts import LEARNING_CURVE
 from learners.bootstrap.loop import Loop
 from learners.bootstrap.state import BELIEFS, RULES, State
 
-PREFIX = "learning/"
 PARTS = (BELIEFS, RULES, LEARNING_CURVE)
 
 
 def run_with_checkpoints(loop: Loop, change: Change) -> State:
     """The loop's last state. A run that was cut short on the same input carries on."""
-    prefix = f"{PREFIX}{_fingerprint(loop, change)}/"
+    prefix = f"{CHECKPOINTS}{_fingerprint(loop, change)}/"
     state = State(*(change.table(part, prefix) for part in PARTS))
     is_resumed = 0 < state.iteration <= loop.settings.iterations
     if is_resumed:
         log.info(f"Resuming after iteration {state.iteration}.")
-    change.remove(*change.entries(PREFIX))
+    change.remove(*change.entries(CHECKPOINTS))
     states = loop.run(state if is_resumed else None)
     for state in track(states, "Learning", total=loop.settings.iterations + 1):
         for part, rows in zip(PARTS, (state.beliefs, state.rules, state.curve), strict=True):
             change.put(part, rows, prefix)
         change.commit()
-    change.remove(*change.entries(PREFIX))
+    change.remove(*change.entries(CHECKPOINTS))
     return state
 
 
