@@ -11,14 +11,12 @@ from scipy import sparse
 from scipy.special import expit, logit
 from sklearn.linear_model import Ridge
 
-from learners.enrich.known import Known
+from learners.enrich.known import NEWEST, Known
 from learners.enrich.models import blended, linear_odds, standardised
 from learners.enrich.naming import spelling
 from learners.enrich.signals import Signals
 from learners.matrices import Matrix, bags, unit
 
-# The share of the terms in the corpus that count as the newest.
-NEWEST = 0.15
 CLOSENESS = (
     "match same grams narrower broader contains tail alias abbreviation bracket in_gloss defined "
     "example topic"
@@ -30,14 +28,10 @@ DECISION_PULL = 4
 
 
 def age_ranks(phrases: pl.DataFrame, known: Known) -> pl.Series:
-    """From 0 (oldest) to 1, for the most used name of each term; null for any other phrase.
-
-    Ids are minted in order. Where they are not, the ranks are noise, and teach nothing.
-    """
-    serials = known.terms["id"].str.extract(r"(\d{1,15})$").cast(pl.Int64).fill_null(0)
+    """From 0 (oldest) to 1, for the most used name of each term; null for any other phrase."""
     is_main = pl.col("is_listed") & pl.col("is_known") & ~pl.col("is_acronym")
     is_main &= pl.col("weight") == pl.col("weight").max().over("term")
-    serial = pl.when(is_main).then(serials.gather(phrases["term"]))
+    serial = pl.when(is_main).then(known.serials.gather(phrases["term"]))
     return phrases.select(age_rank=serial.rank() / serial.count()).to_series()
 
 

@@ -22,7 +22,7 @@ def name_spans(shard: Shard) -> pl.DataFrame:
 
 
 def _repeated_titles(shard: Shard) -> pl.DataFrame:
-    """A title that its text repeats is a name whatever its grammar: "Ataxia with tremor, type 2"."""
+    """A title that its text repeats is a name, whatever its grammar: "Ataxia with tremor"."""
     text = pl.col("text")
     sentences = shard.sentences.with_row_index("sentence")
     titles = sentences.filter(pl.col("kind") == "title", text.str.len_chars() <= LONGEST_TITLE)

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from learners.enrich.known import Known
-from learners.enrich.models import FOLDS, folds, trees
+from learners.enrich.models import FOLDS, folds, reweighed, trees
 from learners.enrich.usage import PLACE, Usage
 from learners.matrices import Matrix, at, matrix, paired, scaled
 
@@ -130,12 +130,12 @@ def _scored(
     if relation == "part_of":
         is_telling &= usage.keys.gather(pairs["phrase"]).str.contains(r" |.{9}").to_numpy()
     # Most true edges are asserted already, so one that is not is that much less likely true.
-    odds = scores / (1 - scores + 1e-9) * (1 - ASSERTED) / ASSERTED
+    factor = np.full(pairs.height, (1 - ASSERTED) / ASSERTED)
     if relation == "is_a":
         branches = scaled(known.lineage, columns=known.sizes < len(known) / 2)
-        odds *= np.where(paired(branches, term, branches, other) > 0, 1, OTHER_BRANCH)
+        factor *= np.where(paired(branches, term, branches, other) > 0, 1, OTHER_BRANCH)
     return pairs.select(
-        "term", "object", relation=pl.lit(relation), score=odds / (1 + odds)
+        "term", "object", relation=pl.lit(relation), score=reweighed(scores, factor)
     ).filter(is_new & is_telling & (scores >= LEAST_CHANCE))
 
 

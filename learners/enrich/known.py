@@ -22,6 +22,8 @@ MOST_TERMS = 50_000
 # A branch with more than this share of the terms is too general, unless it is small anyway.
 TOO_GENERAL = 0.1
 SMALL_BRANCH = 100
+# The share of the terms that count as the newest.
+NEWEST = 0.15
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,7 @@ class Known:
     @cached_property
     def is_specific(self) -> np.ndarray:
         """For each term, whether having it as an ancestor says where a term belongs."""
-        return self.sizes <= max(TOO_GENERAL * len(self), SMALL_BRANCH)
+        return self.sizes <= max(TOO_GENERAL * len(self), min(SMALL_BRANCH, len(self) * 2 / 3))
 
     @cached_property
     def by_head(self) -> pl.DataFrame:
@@ -141,10 +143,15 @@ class Known:
 
     @cached_property
     def is_false_head(self) -> np.ndarray:
-        """For each term, whether the ontology refutes the head rule: no "bladder neck" is a neck."""
+        """For each term, whether its edges refute the head rule: a bladder neck is no neck."""
         term, head = self.by_head["term"], self.by_head["object"].to_numpy()
         below = np.bincount(head, at(self.lineage, term, head), len(self))
         return (np.bincount(head, minlength=len(self)) > 1) & (below == 0)
+
+    @cached_property
+    def serials(self) -> pl.Series:
+        """The number in each id. Ids are minted in order; where they are not, this is noise."""
+        return self.terms["id"].str.extract(r"(\d{1,15})$").cast(pl.Int64).fill_null(0)
 
     def _square(self, rows: pl.Series, columns: pl.Series) -> Matrix:
         return matrix(self.numbers(rows), self.numbers(columns), (len(self), len(self))).sign()

@@ -120,7 +120,7 @@ def _abbreviations(phrases: pl.DataFrame, usage: Usage, known: Known) -> pl.Data
         name="short",
         relation=pl.lit("synonym"),
         scope=pl.lit("related"),
-        score=ABBREVIATION * pl.col("count") / (pl.col("total") + 2),
+        score=ABBREVIATION * pl.col("count") / (pl.col("total") + 1),
         method=pl.lit("abbreviations"),
         pattern=pl.lit(None, pl.String),
         methods=["abbreviations"],

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 from operator import mul
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,7 @@ EVEN_TRUST = 150
 # A feature that goes higher is a count, and is put on a log scale.
 LARGEST_RATIO = 30
 
+Chance = TypeVar("Chance", np.ndarray, pl.Expr)
 Predict = Callable[[pl.DataFrame], np.ndarray]
 
 
@@ -66,6 +68,15 @@ def trees(
 def blended(learned: np.ndarray, guess: np.ndarray, examples: int) -> np.ndarray:
     trust = examples**2 / (examples**2 + EVEN_TRUST**2)
     return trust * learned + (1 - trust) * guess
+
+
+def reweighed(chance: Chance, factor: Chance | float) -> Chance:
+    """The chance whose odds are `factor` times as high.
+
+    >>> reweighed(np.array([0.5, 1.0]), 3).tolist()
+    [0.75, 1.0]
+    """
+    return chance * factor / (chance * factor + 1 - chance)
 
 
 def any_of(*chances: pl.Expr | float) -> pl.Expr:

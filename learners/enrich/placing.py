@@ -6,8 +6,8 @@ The examples are the ontology's own names, each with its term and all below it h
 import numpy as np
 import polars as pl
 
-from learners.enrich.known import Known
-from learners.enrich.models import any_of, trees
+from learners.enrich.known import NEWEST, Known
+from learners.enrich.models import any_of, reweighed, trees
 from learners.enrich.signals import Signals
 from learners.matrices import Matrix, at, cells, shares, strongest
 
@@ -18,15 +18,17 @@ DIRECT = (
 ).split()
 SIDEWAYS = "match grams same_head head ending sibling topic glossed in_gloss salient".split()
 CANDIDATES_PER_SIGNAL = 3
-# Nearly anything fits under a very general term, so that counts for this little as a place.
+# Nearly anything fits under a very general term, so its chance counts for this little.
 GENERAL_PARENT = 0.2
 # "Ductal carcinoma" is a carcinoma even if the ontology files it elsewhere, so the examples
 # understate what a name or a writer says outright. This much is added to its chance.
 OUTRIGHT = any_of(
     0.3 * (pl.col("tail_relative") == 1),
-    0.2 * (pl.col("defined_relative") == 1),
-    0.1 * (pl.col("example_relative") == 1),
+    0.1 * (pl.col("defined_relative") == 1),
 )
+# For the same reason: the log odds between a label whose words are all in the documents about a
+# phrase, and one whose words are not.
+DISCUSSED = 2
 # Where examples are few: the head rule, then what the text says, then the siblings' parent.
 RULE = pl.max_horizontal(
     pl.col("tail_relative") * 0.8,
@@ -48,21 +50,34 @@ def likely_parents(
     pairs, features = _features(signals, known)
     outright = features.select(OUTRIGHT).to_series().to_numpy()
 
-    def chance_of(answers: Matrix) -> np.ndarray:
-        predict = trees(lessons, at(answers, taught["row"], taught["term"]) > 0, rule=RULE)
-        return 1 - (1 - predict(features)) * (1 - outright)
+    term = pairs["term"].to_numpy()
+    discussed = np.exp(DISCUSSED * (features["discussed"].to_numpy() - 0.5))
 
-    # An ancestor that is not the nearest is still of use, the more so the narrower it is.
-    narrowness = 1 - np.log(known.sizes) / np.log(len(known) + 1)
-    pairs = pairs.with_columns(nearest=chance_of(parents), above=chance_of(parents @ known.lineage))
-    is_specific = known.is_specific[pairs["term"].to_numpy()]
-    worth = pl.col("nearest") + pl.col("above") * narrowness[pairs["term"].to_numpy()]
+    def chance_of(answers: Matrix, growth: np.ndarray) -> np.ndarray:
+        predict = trees(lessons, at(answers, taught["row"], taught["term"]) > 0, rule=RULE)
+        learned = reweighed(predict(features), np.sqrt(growth[term]) * discussed)
+        chance = 1 - (1 - learned) * (1 - outright)
+        return chance * np.where(known.is_specific[term], 1, GENERAL_PARENT)
+
+    gains_children, gains_descendants = _growth(known)
+    nearest = chance_of(parents, gains_children)
+    # An ancestor that is not the nearest is still of use.
+    worth = nearest + chance_of(parents @ known.lineage, gains_descendants)
     return (
-        pairs.with_columns(place=pl.col("above") * np.where(is_specific, 1, GENERAL_PARENT))
-        .sort("row", -worth, "term")
+        pairs.with_columns(nearest=nearest, worth=worth)
+        .sort("row", -pl.col("worth"), "term")
         .group_by("row", maintain_order=True)
-        .agg(parents=pl.col("term").head(3), parent_chance=pl.first("place"))
+        .agg(parents=pl.col("term").head(3), parent_chance=pl.first("nearest"))
     )
+
+
+def _growth(known: Known) -> tuple[np.ndarray, np.ndarray]:
+    """New terms go where the newest went. For each term, those that it has as children, and those
+    below it against its fair share; both are smoothed, and near 1 for an ordinary parent.
+    """
+    is_newest = (known.serials.rank() > (1 - NEWEST) * len(known)).to_numpy().astype(np.float32)
+    children, below = is_newest @ known.parents, is_newest @ known.lineage
+    return (children + 1) / 3, (below + 0.5) / (NEWEST * known.sizes + 0.5)
 
 
 def _features(

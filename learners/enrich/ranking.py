@@ -6,6 +6,7 @@ import polars as pl
 from learners.enrich import adoption
 from learners.enrich.candidates import SQUASHED, WORD_SET
 from learners.enrich.known import Known
+from learners.enrich.models import reweighed
 from learners.enrich.naming import EVERYDAY
 from learners.enrich.placing import likely_parents
 from learners.enrich.signals import gather_signals, named_terms
@@ -18,7 +19,7 @@ FINALISTS = 5_000
 # Known names that are hidden, to train on; those in the corpus go first.
 EXAMPLES = 4_000
 # A phrase whose best parent has less chance than this is that much less likely to belong at all.
-SURE_PLACE = 0.3
+SURE_PLACE = 0.5
 # What is left of the score of a word such as "step" or "long-term", which has other senses too.
 EVERYDAY_WORD = 0.2
 
@@ -102,18 +103,17 @@ def rank(judged: pl.DataFrame) -> pl.DataFrame:
     synonym_chance = pl.col("synonym_chance")
     is_synonym = synonym_chance > 0.5
     as_term = pl.col("term_chance") * (1 - synonym_chance)
-    as_term *= (pl.col("parent_chance") / SURE_PLACE).clip(0, 1)
+    as_term *= (pl.col("parent_chance") / SURE_PLACE).clip(0.05, 1)
     # To be tied to a known name is itself a sign of being a name, so `chance` counts for less.
-    as_synonym = synonym_chance * pl.col("chance").cbrt() * (1 + pl.col("directness")) / 2
+    as_synonym = synonym_chance * pl.col("chance").cbrt() * pl.col("directness")
     chance = pl.when(is_synonym).then(as_synonym).otherwise(as_term)
     is_everyday = ~pl.col("name").str.contains(" ") & (pl.col("least_use") > EVERYDAY)
     chance *= pl.when(is_everyday).then(EVERYDAY_WORD).otherwise(1)
-    odds = chance / (1 - chance + 1e-9) * pl.col("shift").exp()
     return (
         judged.with_columns(
             kind=pl.when(is_synonym).then(pl.lit("synonym")).otherwise(pl.lit("term")),
             targets=pl.when(is_synonym).then("namesakes").otherwise("parents"),
-            score=odds / (1 + odds),
+            score=reweighed(chance, pl.col("shift").exp()),
         )
         .filter(pl.col("targets").is_not_null())
         # A decided name goes first, so that it cannot come back with its words in another order.

@@ -32,7 +32,7 @@ SCOPE = (
     .otherwise(pl.lit("related"))
 )
 # To be like the label beats being like a synonym, for those are often looser than they claim.
-DIRECTNESS = pl.max_horizontal("label_match", pl.col("alias").clip(0, 1))
+DIRECTNESS = 0.3 + 0.7 * pl.max_horizontal("label_match", pl.col("alias").clip(0, 1)) ** 3
 # "Also known as", and the same words in another order, are believed this far whatever the examples.
 STATED = 0.6 * pl.col("alias").clip(0, 1)
 REORDERED = 0.7 * pl.col("reordered")

@@ -20,7 +20,7 @@ TERMS = """\
 12 | pallid gland atrophy | 3 |
 """
 TEXTS = [
-    "Dornic stenosis (DS) is a stenosis that narrows the dornic duct. We saw dornic stenosis twice.",
+    "Dornic stenosis (DS) is a stenosis that narrows the dornic duct. Dornic stenosis is rare.",
     "Patients with dornic stenosis were older than patients with velmar stenosis.",
     "We studied gland ailments such as brennosis, morrelosis and adenitis. Morrelosis was rare.",
     "Morrelosis is a gland ailment that follows a fever.",
