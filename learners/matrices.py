@@ -1,12 +1,12 @@
 """Sparse matrices from table columns, and the few operations on them that SciPy lacks."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 # Columns for hashed features: enough that two telling ones seldom share a column.
 HASHED = 1 << 18
 
@@ -77,7 +77,7 @@ def rarity(values: Matrix) -> np.ndarray:
 
 def strongest(values: Matrix, count: int) -> Matrix:
     """Keep the `count` largest values of each row."""
-    keep = np.ones(values.nnz, bool)
+    keep = np.full(values.nnz, True)
     for row in np.flatnonzero(np.diff(values.indptr) > count):
         start, end = values.indptr[row : row + 2]
         keep[start + np.argpartition(-values.data[start:end], count)[count:]] = False

@@ -124,7 +124,7 @@ def methods(phrases: pl.DataFrame, usage: Usage, proposed: Mapping[str, pl.Serie
         return number.is_in(pl.concat(ends).implode())
 
     heads = pl.concat_list(CORE, tails(CORE))
-    proposing = {
+    proposing: dict[str, pl.Expr | pl.Series] = {
         "patterns": tied("is_a", "synonym", "part_of"),
         "head": heads.list.eval(pl.element().is_in(known_keys)).list.any(),
         "coordination": tied("sibling"),

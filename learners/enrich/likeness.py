@@ -71,15 +71,7 @@ def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
     )
     phrase_covered = 1 - (odd_added @ weight) / np.maximum(left @ weight, 1e-9)
     name_covered = 1 - (odd_missing @ weight) / np.maximum(right @ weight, 1e-9)
-    ends = [side.select(key=KEY, core=CORE, head=HEAD) for side in (phrases, names)]
-    phrase, other = ends[0][row], ends[1][name]
-    # "Diagnosis of asthma" ends in "asthma", but its core does not.
-    is_tail = (" " + phrase["core"].str.replace(PRIVATIVE, "${1}_")).str.ends_with(
-        " " + other["key"]
-    )
-    is_tail |= phrase["key"].str.replace(PRIVATIVE, "${1}_").str.ends_with(" " + other["key"]) & (
-        phrase["head"] == other["head"]
-    )
+    is_same_head, is_tail = _endings(phrases, row, names, name)
     may_head = ~known.is_false_head[names["term"].to_numpy()[name]]
     match = phrase_covered * name_covered
     measures = pl.DataFrame(
@@ -93,8 +85,8 @@ def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
             "narrower": may_head * phrase_covered * np.exp(-3 * odd_missing.sum(axis=1)),
             "broader": name_covered * np.exp(-3 * odd_added.sum(axis=1)),
             "contains": may_head * phrase_covered * (missing.sum(axis=1) == 0),
-            "tail": may_head * phrase_covered * is_tail.to_numpy(),
-            "same_head": match * (phrase["head"] == other["head"]).to_numpy(),
+            "tail": may_head * phrase_covered * is_tail,
+            "same_head": match * is_same_head,
         }
     ).cast(pl.Float32)
     return (
@@ -102,6 +94,23 @@ def likeness(keys: pl.Series, known: Known) -> pl.DataFrame:
         .group_by("row", "term", maintain_order=True)
         .max()
     )
+
+
+def _endings(
+    phrases: pl.DataFrame, row: np.ndarray, names: pl.DataFrame, name: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair: whether the heads agree, and whether the name is the phrase's tail."""
+    ours = phrases.select(key=" " + KEY, core=" " + CORE, head=HEAD).with_columns(
+        pl.col("key", "core").str.replace(PRIVATIVE, "${1}_")
+    )
+    pairs = ours[row].hstack(names.select(name=" " + KEY, name_head=HEAD)[name])
+    is_same_head, other = pl.col("head") == pl.col("name_head"), pl.col("name")
+    # "Diagnosis of asthma" ends in "asthma", but its core does not.
+    same, tail = pairs.select(
+        same=is_same_head,
+        tail=pl.col("core").str.ends_with(other) | (KEY.str.ends_with(other) & is_same_head),
+    )
+    return same.to_numpy(), tail.to_numpy()
 
 
 def _unexplained(words: Matrix, others: Matrix, swaps: Matrix, droppable: np.ndarray) -> Matrix:

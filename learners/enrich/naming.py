@@ -163,7 +163,7 @@ def _company(phrases: pl.DataFrame, usage: Usage) -> dict[str, np.ndarray]:
     return features
 
 
-def _shape(phrases: pl.DataFrame, usage: Usage) -> dict[str, np.ndarray | pl.Series]:
+def _shape(phrases: pl.DataFrame, usage: Usage) -> dict[str, pl.Series]:
     english = pl.DataFrame(
         list(get_frequency_dict("en", "small").items()), ["word", "use"], orient="row"
     )

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 from scipy import sparse
 
 from kb.corpus import Corpus, Shard
@@ -72,7 +73,7 @@ def _sampled(mentions: pl.DataFrame) -> pl.DataFrame:
 
 
 def _tallied(rows: pl.DataFrame) -> pl.DataFrame:
-    place = pl.col("^(sentence_id|.*start|.*end)$")
+    place = cs.matches("^(sentence_id|.*start|.*end)$")
     alike = rows.drop(place, "count").columns
     return rows.group_by(alike, maintain_order=True).agg(pl.sum("count"), place.first())
 

@@ -53,9 +53,9 @@ class Suggesting(Base):
         with self._changing("suggest", command) as change:
             prefixes, corpus = _chosen(change, ontology), self._text(change)
             counted, decisions = census(corpus), against_release(change)
-            tables = [change.table(table) for table in (TERMS, NAMES, EDGES)]
+            terms, names, edges = map(change.table, (TERMS, NAMES, EDGES))
             for prefix in prefixes:
-                known = Known.of(prefix, *tables, used=counted["key"])
+                known = Known.of(prefix, terms, names, edges, used=counted["key"])
                 rows, evidence = suggest(
                     corpus,
                     counted,
@@ -64,10 +64,10 @@ class Suggesting(Base):
                     proposed=_proposed(change, corpus, known, method, settings),
                     method=method,
                 )
-                rows = checked(rows, *tables, exclusions=change.table(EXCLUSIONS))
+                rows = checked(rows, terms, names, edges, change.table(EXCLUSIONS))
                 _replace(change, prefix, rows, evidence, decided=decisions["id"])
                 counts = (rows.filter(kind=kind).height for kind in KINDS)
-                log.info("%s: suggested %d terms, %d synonyms and %d edges.", prefix, *counts)
+                log.info("Suggested for %s: terms %d, synonyms %d, edges %d.", prefix, *counts)
         return self.suggestions(ontology=ontology)
 
     def suggestions(
