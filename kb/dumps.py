@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import secrets
 import shutil
 from pathlib import Path
 from typing import Any
 
-from kb.atomic import flush
+from kb.atomic import discard_drafts, draft_of, flush, write_parquet
 from kb.decisions import DecisionStore
 from kb.errors import InputError
 from kb.folder import FORMAT, Change, Snapshot
@@ -20,7 +19,8 @@ def dump(snapshot: Snapshot, target: Path) -> None:
     """Write every stored file and the decisions to a new folder, which appears only when whole."""
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise InputError(target, "it already exists. Name a new or empty folder")
-    draft = target.absolute().with_name(f".{secrets.token_hex(4)}.{target.absolute().name}")
+    discard_drafts(target.absolute())
+    draft = draft_of(target.absolute())
     draft.mkdir(parents=True)
     try:
         files = {}
@@ -30,8 +30,7 @@ def dump(snapshot: Snapshot, target: Path) -> None:
             files[entry] = {"file": copy.name, "sha256": _digest(copy)}
         DecisionStore(snapshot.root).copy_to(draft)
         # For other programs to read; `restore` takes the database, which also has the id ranges.
-        with (draft / DECISIONS_TABLE).open("wb") as file:
-            DecisionStore(draft).history().write_parquet(file)
+        write_parquet(DecisionStore(draft).history(), draft / DECISIONS_TABLE)
         settings = {name: value for name, value in snapshot.settings.items() if name != "neo4j"}
         contents = {
             "format": FORMAT,

@@ -16,7 +16,7 @@ from typing import Any
 import polars as pl
 from filelock import FileLock, Timeout
 
-from kb.atomic import flush, replacing
+from kb.atomic import discard_drafts, flush, replacing, write_parquet
 from kb.errors import BusyError, InputError
 from kb.schema import Table
 
@@ -60,6 +60,9 @@ class Change(Snapshot):
         self._committed = set(self.files.values())
         self._saved = self._manifest()
         self._retired: set[str] = set()
+        # Replaced files stay until the next write, for readers that are still at work, unless
+        # this asks for them to go as soon as this one ends.
+        self.erases = False
 
     def new_file(self, entry: str, suffix: str) -> Path:
         """A fresh path for `entry`, which the caller must fill before the commit."""
@@ -69,20 +72,14 @@ class Change(Snapshot):
 
     def put(self, table: Table, rows: pl.DataFrame, prefix: str = "") -> None:
         path = self.new_file(prefix + table.name, ".parquet")
-        # Through a Python file, so that a full disk is an OSError.
-        with path.open("wb") as file:
-            table.conform(rows).write_parquet(file, compression_level=1)
+        write_parquet(table.conform(rows), path, compression_level=1)
 
     def remove(self, *entries: str) -> None:
         for entry in entries:
             self.files.pop(entry, None)
 
-    def commit(self, *, erase: bool = False) -> None:
-        """Make everything so far permanent; long jobs call this as a checkpoint.
-
-        Replaced files stay until the next write, for readers that are still at work, unless
-        `erase` asks for them to go as soon as this one ends.
-        """
+    def commit(self) -> None:
+        """Make everything so far permanent; long jobs call this as a checkpoint."""
         current = set(self.files.values())
         if self._manifest() != self._saved:
             for name in current - self._committed:
@@ -90,13 +87,12 @@ class Change(Snapshot):
             flush(self.root / "store")
             with replacing(self.root / MANIFEST) as draft:
                 draft.write_text(self._manifest(), encoding="utf-8")
-            self._retired = self._committed - current
+            self._retired = set() if self.erases else self._committed - current
             self._committed, self._saved = current, self._manifest()
-        if erase:
-            self._retired = set()
 
     def sweep(self) -> None:
         """Delete the files of older states and of writes that never finished."""
+        discard_drafts(self.root / MANIFEST)
         # From the disk: an interruption may have come just after the manifest was replaced.
         keep = set(Folder(self.root).read().files.values()) | self._retired
         for file in (self.root / "store").iterdir():
@@ -142,11 +138,12 @@ class Folder:
                 change.sweep()
         finally:
             lock.release()
-            if is_new and not self.exists():
+            if not self.exists():
                 with suppress(OSError):  # something else has been put there since
                     (self.root / "store").rmdir()
                     (self.root / "write.lock").unlink(missing_ok=True)
-                    self.root.rmdir()
+                    if is_new:
+                        self.root.rmdir()
 
     def _manifest(self) -> dict[str, Any]:
         path = self.root / MANIFEST

@@ -42,9 +42,11 @@ def unpacked_limit(packed_size: int) -> int:
 
 
 class _Unpacked(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], source: str | Path, packed_size: int) -> None:
-        self._stream, self._source = stream, source
-        self._allowance = unpacked_limit(packed_size)
+    """A decompressing stream whose faults name `source`, and which cannot expand without end."""
+
+    def __init__(self, stream: IO[bytes], source: Path, packed: IO[bytes]) -> None:
+        self._stream, self._source, self._packed = stream, source, packed
+        self._size = 0
 
     def readable(self) -> bool:
         return True
@@ -54,16 +56,12 @@ class _Unpacked(io.RawIOBase):
             data = self._stream.read(len(buffer))
         except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
             raise InputError(self._source, f"the file is cut short or damaged ({error})") from error
-        self._allowance -= len(data)
-        if self._allowance < 0:
+        self._size += len(data)
+        # Against what has been read so far, so that a large bomb is refused as soon as a small one.
+        if self._size > unpacked_limit(self._packed.tell() if self._packed.seekable() else 0):
             raise InputError(self._source, f"it unpacks to over {MAX_EXPANSION} times its size")
         buffer[: len(data)] = data
         return len(data)
-
-
-def guarded(stream: IO[bytes], source: str | Path, packed_size: int) -> io.BufferedReader:
-    """A decompressing stream whose faults name `source`, and which cannot expand without end."""
-    return io.BufferedReader(_Unpacked(stream, source, packed_size), buffer_size=2**20)
 
 
 @contextmanager
@@ -78,7 +76,10 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
         decompress = next(
             (DECOMPRESSORS[MARKS[mark]] for mark in MARKS if start.startswith(mark)), None
         )
-        yield guarded(decompress(file), path, path.stat().st_size) if decompress else file
+        if decompress:
+            yield io.BufferedReader(_Unpacked(decompress(file), path, file), buffer_size=2**20)
+        else:
+            yield file
 
 
 def _encoding(start: bytes, source: str | Path) -> str:

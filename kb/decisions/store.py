@@ -6,7 +6,7 @@ that one again.
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -98,6 +98,14 @@ class Ledger:
                     (json.dumps(decision), number),
                 )
 
+    def erase_definitions(self, definitions: Collection[str]) -> None:
+        """Take these definitions out of every decision, also the covered and the undone."""
+        self._connection.executemany(
+            """UPDATE decisions SET decision = json_set(decision, '$.definition', NULL)
+            WHERE json_extract(decision, '$.definition') = ?""",
+            [(definition,) for definition in definitions],
+        )
+
     def setting(self, name: str, default: Any) -> Any:
         return next(iter(_values(self._connection, SETTING, name)), default)
 
@@ -137,6 +145,7 @@ class DecisionStore:
         with self._connected("rwc") as connection, connection:
             # EXTRA also flushes the folder once the journal is deleted, which is the commit.
             connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("PRAGMA secure_delete = ON")  # or free pages keep erased text
             connection.execute("BEGIN IMMEDIATE")
             for statement in TABLES:
                 connection.execute(statement)

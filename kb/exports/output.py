@@ -9,7 +9,7 @@ from typing import IO, Self
 
 import polars as pl
 
-from kb.atomic import replacing
+from kb.atomic import discard_drafts, replacing
 from kb.errors import InputError
 from kb.spreadsheets import as_cells
 
@@ -37,6 +37,7 @@ class Output:
         if not path.parent.is_dir():
             raise InputError(path.parent, "no such folder")
         self.written.append(path)
+        discard_drafts(path.resolve())
         draft = self._drafts.enter_context(replacing(path.resolve()))
         file = self._files.enter_context(draft.open("wb"))
         stream = gzip.GzipFile("", "wb", 6, file, mtime=0) if self.is_packed else file

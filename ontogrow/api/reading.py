@@ -78,11 +78,11 @@ class Reading(Base):
 
         if writer.renamed:
             log.warning(
-                f"{_documents(len(writer.renamed))} came with the id of a different text. Both "
-                f"texts are kept, the later under an id such as {writer.renamed[0]}."
+                f"{_counted(len(writer.renamed), 'document')} came with the id of a different "
+                f"text. Both texts are kept, the later under an id such as {writer.renamed[0]}."
             )
         skipped = f"; skipped {writer.duplicates:,} seen before" if writer.duplicates else ""
-        log.info(f"Read {_documents(added)} of {words:,} words{skipped}.")
+        log.info(f"Read {_counted(added, 'document')} of {_counted(words, 'word')}{skipped}.")
         return ReadResult(added, words, writer.duplicates)
 
     def documents(self) -> "pd.DataFrame":
@@ -93,7 +93,8 @@ class Reading(Base):
     def unread(self, *ids: str) -> int:
         """Erase documents and the evidence from them, and return how many went.
 
-        A fact or suggestion that is left with no evidence goes too. Decisions stay.
+        A fact or suggestion that is left with no evidence goes too. Decisions stay, but not
+        a definition in them that is a sentence of these documents.
         """
         from kb.corpus_writer import CorpusWriter
         from kb.evidence import withdraw
@@ -114,10 +115,10 @@ class Reading(Base):
                 writer = CorpusWriter(change, background=background)
                 writer.remove(gone["id"].to_list())
                 writer.finish()
-            change.commit(erase=True)
-        log.info(f"Removed {_documents(gone.height)}. `learn` and `suggest` will renew the scores.")
+        removed = _counted(gone.height, "document")
+        log.info(f"Removed {removed}. `learn` and `suggest` will renew the scores.")
         return gone.height
 
 
-def _documents(count: int) -> str:
-    return f"{count:,} document{'' if count == 1 else 's'}"
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -25,6 +25,8 @@ from ontogrow.cli import (
     suggesting,
 )
 
+INTERRUPTED = 130  # the exit code that typer gives to Ctrl-C
+
 app = typer.Typer(
     help="Find the terms, synonyms and links that an ontology is missing.",
     no_args_is_help=True,
@@ -74,6 +76,10 @@ def main() -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            log.warning("Interrupted. What was stored is safe; run the command again to carry on.")
+        raise
     except OntogrowError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

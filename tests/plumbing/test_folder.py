@@ -52,7 +52,7 @@ def test_erase_leaves_no_replaced_file_and_spares_the_users_own(folder):
     (folder.root / "store" / "mine.txt").write_text("mine")
     with folder.write() as change:
         change.remove("notes")
-        change.commit(erase=True)
+        change.erases = True
     assert [file.name for file in (folder.root / "store").iterdir()] == ["mine.txt"]
 
 
