@@ -16,7 +16,7 @@ from typing import Any
 import polars as pl
 
 from cypher import Engine, schema
-from kb.atomic import replacing
+from kb.atomic import replacing, write_parquet
 from kb.errors import OntogrowError
 from kb.folder import Snapshot
 from kb.graph.drawing import Layer, asserted_layer, asserted_state
@@ -91,8 +91,7 @@ def _write(file: Path, layer: Layer, *, start: Path | None) -> None:
                     connection.execute(";".join(schema("embedded")))
                 for opening, rows, closing in _statements(layer):
                     if rows.height:
-                        with parcel.open("wb") as stream:
-                            rows.write_parquet(stream, **PARCEL)
+                        write_parquet(rows, parcel, **PARCEL)
                         connection.execute(f"{opening} FROM '{pattern}' {closing}")
                 connection.execute("CHECKPOINT")
         except RuntimeError as error:
