@@ -37,7 +37,7 @@ CATEGORIES = {
 }
 # The paper's loop: its three extractors and its ranking, a few promotions at a time.
 PAPER = Settings(
-    iterations=50, promotions=10, literal=True, without=("distribution", "rivals", "retraction")
+    iterations=20, promotions=20, literal=True, without=("distribution", "rivals", "retraction")
 )
 LONGEST_GENE = 6  # tokens
 

@@ -11,7 +11,8 @@ from learners.bootstrap.rivals import VETO, Rivals
 
 UNKNOWN_SAMPLE = 2_000
 NEGATIVE_SAMPLE = 300
-FAMILY_SAMPLE, FAMILY_QUANTILE = 1_000, 1 / 3
+# An ontology with fewer names in the text says too little about what its names are like.
+SMALLEST_FAMILY, FAMILY_SAMPLE, FAMILY_QUANTILE = 100, 1_000, 1 / 3
 # Confidence is one half at a bar that at least this share of the given seeds would pass...
 MIN_RECALL = 0.5
 # ...unless they are so little alike that too many items would: this share, and this number.
@@ -73,7 +74,7 @@ class Integrator:
             total += VETO * log_expit(odds - 1)
         margin = _margin(total, given)
         is_off_topic = (margin < 0) & (_margin(likeness, given) > 0)
-        if len(family):
+        if len(family) >= SMALLEST_FAMILY:
             margin = np.minimum(margin, self._family_margin(family))
         return Opinion(expit(margin / OVERSTATEMENT), proposed, is_off_topic)
 

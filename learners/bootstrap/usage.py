@@ -6,6 +6,8 @@ import polars as pl
 from learners.bootstrap.lessons import Scores
 from learners.bootstrap.mentions import Mentions
 
+SEVERAL_DOCUMENTS = 4
+
 
 def habits(mentions: Mentions) -> pl.DataFrame:
     """The table of phrases, with measures of their use."""
@@ -32,12 +34,13 @@ def habits(mentions: Mentions) -> pl.DataFrame:
 def termhood(usage: pl.DataFrame) -> Scores:
     """Log odds, whatever the category, that a phrase is a name.
 
-    A name stands as a whole noun phrase, a document that mentions it does so again, and it does
-    not open with a word that could open anything, as "recurrent lung cancer" does.
+    A name stands as a whole noun phrase, several documents use it, and each does so more than
+    once. It does not open with a word that could open anything, as "recurrent lung cancer" does.
     """
     stands_alone = (pl.col("whole") + 0.05).log()
     recurs = (pl.col("mentions") / pl.col("documents")).log().clip(upper_bound=1)
-    odds = stands_alone + recurs - pl.col("opened").log() / 2
+    is_shared = pl.col("documents").clip(upper_bound=SEVERAL_DOCUMENTS).log()
+    odds = stands_alone + is_shared + recurs - pl.col("opened").log() / 2
     return usage.select(odds.cast(pl.Float32)).to_series().to_numpy()
 
 

@@ -216,3 +216,12 @@ def test_the_commands(cli, learned, world, tmp_path):
     precision = {row["system"]: row["precision"] for row in rows}
     assert len(precision) == 5 and precision["BioNELL"] > 0.9
     assert len(list((tmp_path / "curves").glob("*.png"))) == 4
+
+
+def test_fetching_reads_a_search_for_each_categorys_seeds(learned, world, monkeypatch):
+    searches = []
+    monkeypatch.setattr(learned, "read", lambda *sources, limit: searches.append((sources, limit)))
+    learned.learn(fetch=7, iterations=0)
+    [((diseases, drugs), limit)] = searches
+    assert limit == 7 and diseases.startswith('europepmc:("')
+    assert {name for name in world.drugs if name in drugs} == set(world.drugs[:10])
