@@ -24,6 +24,9 @@ PREDICATES = {
     rdf.PART_OF: "biolink:part_of",
     "BFO:0000051": "biolink:has_part",
 }
+# Programs read these files, so a name such as "-1 frameshift" stays as it is. Only a cell that
+# could make a spreadsheet run something (a formula, a signed call or a DDE link) is marked as text.
+FORMULA = r"""^[\s"]*([=@]|[+-].*([A-Za-z]\d*\(|\|.*!))"""
 
 subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
 
@@ -39,11 +42,11 @@ def write(selection: Selection, output: Output) -> None:
 
     def put(rows: pl.DataFrame, *, header: bool) -> None:
         for file, table in zip(files, (_nodes(rows), _edges(rows, accepted)), strict=True):
-            file.write(
-                one_line(table).write_csv(
-                    separator="\t", quote_style="never", include_header=header
-                )
-            )
+            cells, text = one_line(table), pl.col(pl.String)
+            formulas = cells.select(text.str.contains(FORMULA).sum()).row(0)
+            output.lost["text that looks like a formula (written after ')"] += sum(formulas)
+            cells = cells.with_columns(text.str.replace(FORMULA, "'${0}"))
+            file.write(cells.write_csv(separator="\t", quote_style="never", include_header=header))
 
     put(selection.additions.clear(), header=True)
     for rows in selection.batches():

@@ -31,6 +31,8 @@ def parse_obographs(data: bytes, source: str | Path) -> Graph:
         document = json.loads(data)
     except json.JSONDecodeError as error:
         cause = f"the file is cut short or not valid JSON ({error.msg})"
+        if error.msg == "Extra data" and error.doc[error.pos] == "{":
+            cause = "this is JSON Lines, not an ontology. `read` and --corpus take documents."
         raise InputError(source, cause, f"line {error.lineno}") from error
     except (RecursionError, ValueError) as error:
         raise InputError(source, "the JSON is nested too deeply, or a number too long") from error

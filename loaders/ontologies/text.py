@@ -11,7 +11,8 @@ MAX_FILE_BYTES = 4 * 2**30
 SNIFFED_BYTES = 2**18
 # Tried in order on the start of the file, after any comments.
 SIGNS = {
-    "obographs": rb"\{",
+    # JSON after a comment or a code fence is faulty, and the message should say that of JSON.
+    "obographs": rb"(?:(?://|```).*+\s*+)*+\{",
     "functional": rb"(Prefix|Ontology)\s*\(",
     "manchester": rb"(Prefix|Ontology):\s*(\S*:\s*)?(<|$)",
     "turtle": rb"(?i)(@prefix|@base|prefix\s+\S*:|base\s+<)",

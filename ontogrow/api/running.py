@@ -60,7 +60,8 @@ class Running(Suggesting, Learning, Reading, Ontologies):
         first = read_documents(
             names, text_columns=text_columns, id_column=id_column, limit=1, full_text=False
         )
-        next(first)
+        if "-" not in names:  # standard input can be read only once
+            next(first)
         self.load(*ontologies)
         self.read(*names, text_columns=text_columns, id_column=id_column, limit=limit)
         if self._stored().table(CATEGORIES).height:

@@ -108,6 +108,14 @@ def test_kgx_tells_synonym_scopes_apart_and_has_a_node_for_each_end(grown, tmp_p
     }
 
 
+def test_kgx_disarms_formulas_and_leaves_signed_names(loaded, tmp_path):
+    formulas, names = ["=1+1", "+SUM(A1)", "-1+cmd|x!A0"], ["-1 frameshift", "+ strand (RNA)"]
+    stanzas = [f"[Term]\nid: OT:{n}\nname: {name}\n" for n, name in enumerate(formulas + names)]
+    nodes, _ = loaded({"ot.obo": "\n".join(stanzas)}).export(tmp_path / "all.kgx.tsv")
+    written = {row["name"] for row in table(nodes, quoting=csv.QUOTE_NONE)}
+    assert written >= {*names, *(f"'{formula}" for formula in formulas)}
+
+
 def test_sssom_declares_every_prefix_and_validates(loaded, tmp_path):
     other = '[Term]\nid: OT:1\nname: Velmar ducts\nsynonym: "VC" EXACT []\nxref: OLD CATALOGUE:4\n'
     (path,) = loaded({"ex.obo": SOURCE, "ot.obo": other}).export(tmp_path / "m.sssom.tsv")
