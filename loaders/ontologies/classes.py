@@ -66,6 +66,7 @@ def read_graph(graph: Graph, syntax: str) -> Statements:
     versions = [_pairs(said, OWL + word)["object"].min() for word in ("versionIRI", "versionInfo")]
     version = str(next(filter(None, versions), ""))
     unread = about.filter(pl.col("role").is_null(), ~predicate.is_in([TYPE, OIO + "id"]))
+    unread = unread.remove(_is_relation(triples, classes))
     skipped = Counter(dict(unread.group_by(_last_word(predicate)).len().iter_rows()))
     skipped["axiom annotation"] = len(_typed(triples, OWL + "Axiom"))
     skipped["individual"] = len(set(_typed(triples, OWL + "NamedIndividual")) - set(classes))
@@ -232,6 +233,16 @@ def _link(rows: pl.DataFrame, relation: pl.Expr, *, implied: bool = False) -> pl
     return rows.select("subject", relation=relation, object="object", implied=pl.lit(implied))
 
 
+def _is_relation(triples: pl.DataFrame, classes: pl.Series) -> pl.Expr:
+    """RadLex and SKOS link classes directly, where OWL would use a restriction."""
+    relations = [*_typed(triples, OWL + "ObjectProperty"), SKOS + "related"]
+    return pl.all_horizontal(
+        pl.col("role", "datatype").is_null(),
+        end.is_in(classes.implode()),
+        predicate.is_in(relations) | predicate.str.contains(PART_OF),
+    )
+
+
 def _direct_links(about: pl.DataFrame, triples: pl.DataFrame, classes: pl.Series) -> pl.DataFrame:
     role = pl.col("role")
     between = about.filter(pl.col("datatype").is_null(), end.is_in(classes.implode()))
@@ -239,11 +250,7 @@ def _direct_links(about: pl.DataFrame, triples: pl.DataFrame, classes: pl.Series
     parents = pl.concat([between.filter(role="is_a"), children])
     # A property of the ontology's own, such as RadLex's Is_A, may lag behind the class tree.
     is_standard = predicate.str.contains(BUILT_IN)
-    # RadLex and SKOS link classes directly, where OWL would use a restriction.
-    relations = [*_typed(triples, OWL + "ObjectProperty"), SKOS + "related"]
-    others = between.filter(
-        role.is_null(), predicate.is_in(relations) | predicate.str.contains(PART_OF)
-    )
+    others = about.filter(_is_relation(triples, classes))
     # A replacement is written as an IRI, a CURIE, the end of an OBO IRI or a bare local id.
     text = end.str.strip_chars().str.replace(r"^([A-Za-z]+)_(\d+)$", "${1}:${2}")
     namespace = subject.str.strip_suffix(_last_word(subject))

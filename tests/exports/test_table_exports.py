@@ -108,6 +108,15 @@ def test_kgx_tells_synonym_scopes_apart_and_has_a_node_for_each_end(grown, tmp_p
     }
 
 
+def test_a_link_that_is_carried_is_not_reported_lost(loaded, tmp_path, caplog):
+    source = """@prefix : <http://radlex.org/RID/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+    :RID1 a owl:Class ; :Preferred_name "organ" ; :FMAID "7" .
+    :RID2 a owl:Class ; :Preferred_name "lobe" ; :Part_Of :RID1 ."""
+    (path,) = loaded({"radlex.ttl": source}).export(tmp_path / "out.obo")
+    assert "part_of RADLEX:RID1" in path.read_text(encoding="utf-8")
+    assert "OBO could not carry: FMAID (1)." in caplog.text
+
+
 def test_kgx_disarms_formulas_and_leaves_signed_names(loaded, tmp_path):
     formulas, names = ["=1+1", "+SUM(A1)", "-1+cmd|x!A0"], ["-1 frameshift", "+ strand (RNA)"]
     stanzas = [f"[Term]\nid: OT:{n}\nname: {name}\n" for n, name in enumerate(formulas + names)]
