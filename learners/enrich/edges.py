@@ -126,9 +126,12 @@ def _scored(
         scores[is_held] = predict(features.filter(is_held))
     is_new = ~is_reached & (at(reach, other, term) == 0)
     is_telling = known.is_specific[other]
-    # In "the head of the femur" the part is not every head.
     if relation == "part_of":
+        # In "the head of the femur" the part is not every head, and short words are of that sort.
         is_telling &= usage.keys.gather(pairs["phrase"]).str.contains(r" |.{9}").to_numpy()
+        # "Arthritis of the knee" is no part: nothing of its kind is a part of anything.
+        has_parts_below = known.linked("part_of").sum(axis=1) @ known.parents
+        is_telling &= (known.parents @ has_parts_below)[term] > 0
     # Most true edges are asserted already, so one that is not is that much less likely true.
     factor = np.full(pairs.height, (1 - ASSERTED) / ASSERTED)
     if relation == "is_a":

@@ -146,3 +146,24 @@ def test_the_listing_holds_the_contract(kb, cli):
     assert {"id", "kind", "name", "target", "score", "status", "evidence"} <= set(rows[0])
     assert {"method", "document", "sentence"} <= set(rows[0]["evidence"][0])
     assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
+
+
+def test_part_of_is_suggested_only_for_the_kinds_of_term_that_have_it(tmp_path, write_obo):
+    anatomy = write_obo(
+        "1 | thing | |\n2 | organ | 1 |\n3 | piece | 1 |\n4 | lesion | 1 |\n5 | liver | 2 |\n"
+        "6 | velmar lobe | 3 |\n7 | orbic lobe | 3 |\n8 | orbic cyst | 4 |",
+        alone=True,
+    )
+    (tmp_path / "a.txt").write_text(
+        "We cut the orbic lobe of the liver. We saw an orbic cyst of the liver."
+    )
+    base = KnowledgeBase(tmp_path / "knowledge")
+    base.load(anatomy)
+    base.read(tmp_path / "a.txt")
+    assert "edge" not in set(base.suggest().kind)
+
+    part = "name: velmar lobe\nrelationship: part_of EX:5\n"
+    anatomy.write_text(anatomy.read_text().replace("name: velmar lobe\n", part))
+    base.load(anatomy)
+    edges = base.suggest().query("kind == 'edge'")[["target", "relation", "object"]]
+    assert edges.to_numpy().tolist() == [["EX:7", "part_of", "EX:5"]]
