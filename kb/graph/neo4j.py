@@ -18,7 +18,7 @@ import polars as pl
 from neo4j import exceptions, graph
 
 from cypher import Engine, schema
-from kb.atomic import replacing
+from kb.atomic import replacing, write_parquet
 from kb.errors import BusyError, OntogrowError
 from kb.folder import Snapshot
 from kb.graph.drawing import asserted_layer
@@ -146,8 +146,8 @@ class Neo4jStore:
 
     def _keep(self, rows: pl.DataFrame) -> str:
         name = f"neo4j.{secrets.token_hex(8)}.parquet"
-        with replacing(self._folder / name) as draft, draft.open("wb") as file:
-            rows.write_parquet(file, compression="lz4")
+        with replacing(self._folder / name) as draft:
+            write_parquet(rows, draft, compression="lz4")
         return name
 
     def _write(self, session: neo4j.Session, batch: Batch, claim: str, **values: str) -> int:
