@@ -52,6 +52,12 @@ class Syllabus:
         """The names to look for in the text."""
         return pl.concat([self.titles["key"], self.seeds["key"], self.rulings["key"]]).unique()
 
+    @property
+    def words(self) -> pl.DataFrame:
+        """Rows of category and key: each word in the name of one of the user's categories."""
+        own = self.titles.join(self.homes, on="category", how="anti")
+        return own.with_columns(pl.col("key").str.split(" ")).explode("key")
+
     @cached_property
     def lineages(self) -> dict[str, tuple[str, ...]]:
         parents = dict(self.categories.select("id", "parent").iter_rows())

@@ -62,7 +62,7 @@ def classify(features: np.ndarray | Matrix, lesson: Lesson) -> Scores:
         return np.zeros((features.shape[0], VOTES), np.float32)
     examples = features[np.concatenate([lesson.seeds, others])]
     used = np.arange(features.shape[1])
-    if isinstance(examples, Matrix):
+    if not isinstance(examples, np.ndarray):
         used = np.unique(examples.indices)
         examples = examples[:, used]
     pro, contra = lesson.weights[:, None] * taught(len(lesson.seeds)), taught(len(others))

@@ -45,6 +45,10 @@ class Learner:
             syllabus.numbered(self.mentions),
             Integrator(extractors, termhood(self.habits), rivals, contrasts),
             self.patterns,
-            Ranker(self.mentions, by_category(syllabus.titles, self.mentions)),
+            Ranker(
+                self.mentions,
+                by_category(syllabus.titles, self.mentions),
+                by_category(syllabus.words, self.mentions),
+            ),
             settings,
         )

@@ -91,11 +91,15 @@ class Loop:
                 gathered.setdefault(name, []).append(seeds.get(category.id, NO_ITEMS))
         return {name: np.unique(np.concatenate(parts)) for name, parts in gathered.items()}
 
-    def _ranked(self, rows: pl.DataFrame, category: Category, families: Seeds) -> pl.DataFrame:
+    def _ranked(
+        self, rows: pl.DataFrame, category: Category, families: Seeds, *, is_start: bool = False
+    ) -> pl.DataFrame:
         if not self.ranker:
             return rows.with_columns(pmi=0.0, rank=np.inf)
         settings = self.settings.of(category.id)
-        pmi, rank = self.ranker.rank(rows["item"].to_numpy(), category, families, settings)
+        pmi, rank = self.ranker.rank(
+            rows["item"].to_numpy(), category, families, settings, is_start=is_start
+        )
         return rows.with_columns(pmi=pmi, rank=rank)
 
     def _start(self) -> State:
@@ -104,7 +108,7 @@ class Loop:
         for category in self.categories:
             items = np.union1d(category.potential, category.confirmed)
             rows = pl.DataFrame({"item": np.random.default_rng(0).permutation(items)})
-            rows = self._ranked(rows, category, families)
+            rows = self._ranked(rows, category, families, is_start=True)
             if self.settings.of(category.id).initial == "ranked":
                 rows = rows.sort("rank", descending=True, maintain_order=True)
             is_chosen = pl.int_range(pl.len()) < self.settings.initial_seeds

@@ -17,10 +17,16 @@ BLRT_CUTOFF = 10.83  # chi-squared with one degree of freedom, at p = 0.001
 SMOOTHING = 5  # occurrences
 # A document is about a category if it has this many seeds, and this many times its share of them.
 SEVERAL = 2
+# A category that starts with more potential seeds in the text than this has a dictionary.
+DICTIONARY = 500
 
 
 class Ranker:
-    def __init__(self, mentions: Mentions, titles: Mapping[str, Items]) -> None:
+    def __init__(
+        self, mentions: Mentions, titles: Mapping[str, Items], words: Mapping[str, Items]
+    ) -> None:
+        """By category: the phrases that name it, and the single words of its name."""
+        self._words = words
         self._counts, self._titles = mentions.in_documents, titles
         self._sizes = self._counts.sum(axis=0)
         self._totals = self._counts.sum(axis=1)
@@ -29,12 +35,21 @@ class Ranker:
         # As if there were as much everyday English again, and none of it about the category.
         self._english = mentions.phrases["english"].to_numpy() * mentions.total_words
 
-    def documents(self, category: str, seeds: Items) -> np.ndarray:
+    def documents(self, category: str, seeds: Items, *, is_start: bool = False) -> np.ndarray:
         """D_c, as a mask: the documents that name the category, or are rich in its seeds."""
         size = len(self._sizes)
         named = np.bincount(
             self._counts[self._titles.get(category, NO_ITEMS)].indices, minlength=size
         )
+        # A whole dictionary's names are everywhere, so the words of the category's name decide.
+        if (
+            is_start
+            and len(seeds) > DICTIONARY
+            and len(words := self._words.get(category, NO_ITEMS))
+        ):
+            has_all = np.bincount(self._counts[words].indices, minlength=size) == len(words)
+            if has_all.any():
+                return np.asarray((named > 0) | has_all)
         # A seed that is also a common word would bring in every document.
         seeds = seeds[self._english[seeds] < self._totals[seeds]]
         found = np.bincount(self._counts[seeds].indices, minlength=size)
@@ -42,7 +57,13 @@ class Ranker:
         return np.asarray((named > 0) | (found >= SEVERAL * np.maximum(expected, 1)))
 
     def rank(
-        self, items: Items, category: Category, seeds: Mapping[str, Items], settings: Settings
+        self,
+        items: Items,
+        category: Category,
+        seeds: Mapping[str, Items],
+        settings: Settings,
+        *,
+        is_start: bool,
     ) -> tuple[Floats, Floats]:
         """The items' combined PMI, and their combined rank under the chosen ranking.
 
@@ -51,7 +72,9 @@ class Ranker:
         counts, totals, spread = self._counts[items], self._totals[items], self._spread[items]
         pmis, ranks = [], []
         for name in (category.id, *category.lineage)[: len(measures.LINEAGE_WEIGHTS)]:
-            inside = self.documents(name, NO_ITEMS if settings.literal else seeds[name])
+            inside = self.documents(
+                name, NO_ITEMS if settings.literal else seeds[name], is_start=is_start
+            )
             occurrences = counts @ inside.astype(np.float32)
             pmis.append(measures.pmi(occurrences, totals))
             if settings.ranking in ("blrt", "mblrt"):
