@@ -116,7 +116,7 @@ def _log_outcome(snapshot: Snapshot) -> None:
     if len(absent):
         more = ", ..." if len(absent) > NAMED_SEEDS else "."
         listed = ", ".join(absent.head(NAMED_SEEDS))
-        log.warning(f"Seeds not found in the text ({len(absent):,}): {listed}{more}")
+        log.warning(f"Seeds not found as nouns in the text ({len(absent):,}): {listed}{more}")
     facts, curve = snapshot.table(tables.FACTS), snapshot.table(tables.LEARNING_CURVE)
     if facts.is_empty():
         log.warning("No seed of any category occurs in the text, so nothing was learned.")

@@ -62,7 +62,7 @@ def test_the_same_input_gives_the_same_result_and_reports_absent_seeds(
 ):
     fresh.learn(seeds=world.seeds)
     assert listing(fresh) == listing(learned)
-    assert "Seeds not found in the text (1): absentitis." in caplog.text
+    assert "Seeds not found as nouns in the text (1): absentitis." in caplog.text
 
 
 def test_learning_stops_when_nothing_is_gained(fresh, world, caplog):
