@@ -22,6 +22,10 @@ def run(bench: Bench) -> None:
         row(job, f"{ours.seconds:.1f}", peer, f"{theirs.seconds:.1f}", f"{ratio:.1f}x")
 
     header("job", "ontogrow, s", "peer", "peer, s", "ratio")
+    abstracts = bench.corpus("ohsumed")
+    ours = bench.ontogrow("text", "read", abstracts, one_core=True)
+    compare("`read` ohsumed, one core", ours, "spaCy", "spacy_read", abstracts, one_core=True)
+
     five = bench.six_ontologies[:5]
     go, chebi = five[:2]
     ours = bench.ontogrow("go-chebi", "load", go, chebi)
@@ -33,10 +37,6 @@ def run(bench: Bench) -> None:
     radlex.write_bytes(gzip.decompress(bench.ontology("radlex-3").read_bytes()))
     ours = bench.ontogrow("radlex", "load", radlex)
     compare("`load` RadLex", ours, "rdflib", "parse_ontology", "rdflib", radlex)
-
-    abstracts = bench.corpus("ohsumed")
-    ours = bench.ontogrow("text", "read", abstracts, one_core=True)
-    compare("`read` ohsumed, one core", ours, "spaCy", "spacy_read", abstracts, one_core=True)
 
     abstracts = bench.corpus("pmc_abstracts_cellbio")
     bench.ontogrow("five", "load", *five)
