@@ -3,10 +3,10 @@ FROM python:3.12-slim
 COPY . /source
 RUN pip install --no-cache-dir /source \
     && useradd --create-home ontogrow \
-    && install --directory --owner ontogrow /work
+    && install --directory --owner ontogrow /data
 
 USER ontogrow
-# The knowledge base is /work/knowledge.
-WORKDIR /work
+# The knowledge base is /data/knowledge.
+WORKDIR /data
 ENTRYPOINT ["ontogrow"]
 CMD ["--help"]

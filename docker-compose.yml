@@ -36,7 +36,7 @@ services:
     ports:
       - 127.0.0.1:8000:8000
     volumes:
-      - knowledge:/work
+      - knowledge:/data
       - ${ONTOGROW_INPUT:-./examples}:/input:ro
     depends_on:
       neo4j:
