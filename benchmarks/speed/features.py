@@ -4,6 +4,7 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -42,7 +43,7 @@ def run(bench: Bench) -> None:
         table: dict[str, dict[str, float]] = defaultdict(dict)
         columns = []
         for store in ("embedded", "Neo4j"):
-            for name, interfaces in {"CLI": [by_cli], "Python": [by_python, by_web]}.items():
+            for name, interfaces in {"Python": [by_python, by_web], "CLI": [by_cli]}.items():
                 with _store(store) as address:
                     base = KnowledgeBase(bench.scratch / f"{size}-{store}-{name}", neo4j=address)
                     for interface in interfaces:
@@ -50,6 +51,7 @@ def run(bench: Bench) -> None:
                         columns.append(column)
                         for feature, seconds in interface(bench, base, work):
                             table[feature][column] = seconds
+                            print(f"{size}, {column}: {feature} {seconds:.3f}", file=sys.stderr)
         print(f"\n{size}, in seconds:\n")
         header("feature", *columns)
         for feature, cells in table.items():
