@@ -24,4 +24,4 @@ def run(bench: Bench) -> None:
     bench.ontogrow("one", "load", diseases)
     job("`suggest` for DO", "one", "suggest")
     bench.ontogrow("six", "load", *bench.six_ontologies)
-    job("`learn` 50 iterations, six ontologies", "six", "learn", "--iterations", 50)
+    job("`learn` up to 50 iterations, six ontologies", "six", "learn", "--iterations", 50)
