@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from kb.names import name_keys
 from learners.enrich import adoption
 from learners.enrich.candidates import SQUASHED, WORD_SET
 from learners.enrich.known import Known
@@ -70,6 +71,9 @@ def judge(
         .join(matched, on="row", how="left", maintain_order="left")
         .with_columns(pl.col("parent_chance", "synonym_chance").fill_null(0))
     )
+    labels = name_keys(known.terms["label"].gather(finalists["namesakes"].list.first()))
+    is_headless = pl.lit(labels).str.starts_with(pl.col("key") + " ")
+    finalists = finalists.with_columns(is_headless=is_headless)
     shifts = adoption.decision_shifts(finalists, features.slice(examples.height))
     return finalists.with_columns(features["least_use"].slice(examples.height), shift=shifts)
 
@@ -105,7 +109,9 @@ def rank(judged: pl.DataFrame) -> pl.DataFrame:
     as_term = pl.col("term_chance") * (1 - synonym_chance)
     as_term *= (pl.col("parent_chance") / SURE_PLACE).clip(0.05, 1)
     # To be tied to a known name is itself a sign of being a name, so `chance` counts for less.
-    as_synonym = synonym_chance * pl.col("chance").cbrt() * pl.col("directness")
+    # Not so for a label without its last words: "rectum" is no name for "rectum cancer".
+    as_name = pl.when("is_headless").then("chance").otherwise(pl.col("chance").cbrt())
+    as_synonym = synonym_chance * as_name * pl.col("directness")
     chance = pl.when(is_synonym).then(as_synonym).otherwise(as_term)
     is_everyday = ~pl.col("name").str.contains(" ") & (pl.col("least_use") > EVERYDAY)
     chance *= pl.when(is_everyday).then(EVERYDAY_WORD).otherwise(1)
