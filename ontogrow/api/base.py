@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 import polars as pl
 
-from kb.errors import InputError
+from kb.corpus import Corpus
+from kb.errors import InputError, OntogrowError
 from kb.folder import Change, Folder, Snapshot
 from kb.schema import RUNS
 
@@ -41,6 +42,12 @@ class Base:
                 "there is no knowledge base here. Start one with `run`, `load` or `read`.",
             )
         return self.folder.read()
+
+    def _text(self, snapshot: Snapshot) -> Corpus:
+        corpus = Corpus(snapshot, scheduler=self.scheduler)
+        if not corpus:
+            raise OntogrowError("There is no text to learn from. Add some with `read`.")
+        return corpus
 
     @contextmanager
     def _changing(self, command: str, settings: Mapping[str, object]) -> Iterator[Change]:

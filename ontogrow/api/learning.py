@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from kb.corpus import Corpus
-from kb.errors import InputError, OntogrowError
+from kb.errors import InputError
 from kb.folder import Snapshot
 from kb.progress import log
 from kb.schema import facts as tables
@@ -97,9 +97,7 @@ class Learning(Learned, Reading):
         from learners.bootstrap.lexicon import Learner
         from learners.bootstrap.mentions import find_mentions
 
-        corpus = Corpus(snapshot, scheduler=self.scheduler)
-        if not corpus:
-            raise OntogrowError("There is no text to learn from. Add some with `read`.")
+        corpus = self._text(snapshot)
         background = Corpus(snapshot, background=True, scheduler=self.scheduler)
         return Learner(find_mentions(corpus, background, syllabus.keys))
 

@@ -129,12 +129,6 @@ class Suggesting(Base):
             maintain_order="left",
         )
 
-    def _text(self, snapshot: Snapshot) -> Corpus:
-        corpus = Corpus(snapshot, scheduler=self.scheduler)
-        if not corpus:
-            raise OntogrowError("There is no text to learn from. Add some with `read`.")
-        return corpus
-
 
 def _one_of(what: str, given: str, allowed: tuple[str, ...]) -> str:
     if given.lower() not in allowed:
