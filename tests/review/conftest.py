@@ -1,14 +1,10 @@
-import os
-import re
 import shutil
-import subprocess
-import sys
-from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
 from ontogrow import KnowledgeBase
-from tests.review import clinic
+from tests.review import clinic, servers
 
 
 @pytest.fixture(scope="session")
@@ -24,22 +20,4 @@ def knowledge(pristine, tmp_path, monkeypatch):
 
 @pytest.fixture
 def serving(knowledge):
-    """Run the real `serve` command, and yield its process and the address that it prints."""
-
-    @contextmanager
-    def run(*options, **environment):
-        command = [sys.executable, "-m", "ontogrow", "--kb", knowledge.folder.root]
-        with subprocess.Popen(
-            [*command, "serve", "--port", "0", *options],
-            stderr=subprocess.PIPE,
-            text=True,
-            env=os.environ | environment,
-        ) as process:
-            try:
-                line = process.stderr.readline()
-                assert "Serving" in line, line + process.stderr.read()
-                yield process, re.search(r"http://\S+", line)[0]
-            finally:
-                process.kill()
-
-    return run
+    return partial(servers.serving, knowledge.folder.root)
