@@ -128,7 +128,7 @@ def run_curl(words):
         assert any(address in word for word in command), "It is not sent to `ontogrow serve`."
         reply = subprocess.check_output([*command, "--fail", "--silent", "--noproxy", "*"])
     answer = json.loads(reply)
-    assert answer["entries"] if "entries" in answer else answer
+    assert answer if isinstance(answer, list) else answer["entries"]
 
 
 def run_python(code, names):
