@@ -66,8 +66,9 @@ def edited(start: Decision, edits: Edits, draft: Draft) -> Decision:
             raise OntogrowError("A fact is confirmed or struck out as it is; it takes no edits.")
         return start
     relation = start["relation"] if edits.relation is None else _relation(edits.relation)
+    ontology = start["ontology"]
     references = targets(start) if edits.parents is None else edits.parents
-    terms = list(dict.fromkeys(draft.resolve(term, start["ontology"]) for term in references))
+    terms = list(dict.fromkeys(draft.resolve(term.strip(), ontology) for term in references))
     if not terms:
         raise OntogrowError("Name at least one parent, or the term that gains the synonym.")
     if edits.scope and relation != "synonym":

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from kb.decisions.desk import Desk
+    from kb.decisions.edits import Edits
     from kb.decisions.session import Session
 
 Ids = str | Iterable[str]
@@ -48,17 +49,9 @@ class Reviewing(Querying):
         """
         from kb.decisions.edits import Edits
 
-        items = _listed(ids)
-        if len(items) > 1 and (name or definition):
-            raise OntogrowError("A name or a definition fits one suggestion: give one id.")
-        edits = Edits(
-            name, definition, None if parents is None else _listed(parents), relation, scope
-        )
-        with self._deciding(reviewer, orcid) as session:
-            for item in items:
-                with _naming(item, among=items):
-                    session.accept(item, edits, overrule=overrule)
-            return _outcome(session, items)
+        parents = None if parents is None else _listed(parents)
+        edits = Edits(name, definition, parents, relation, scope)
+        return self._accept(ids, edits, reviewer, orcid, overrule=overrule).to_pandas()
 
     def reject(
         self,
@@ -69,11 +62,7 @@ class Reviewing(Querying):
         overrule: bool = True,
     ) -> "pd.DataFrame":
         """Reject suggestions or strike out facts, all or none. They stay so in later runs."""
-        items = _listed(ids)
-        with self._deciding(reviewer) as session:
-            for item in items:
-                session.reject(item, reason, overrule=overrule)
-            return _outcome(session, items)
+        return self._reject(ids, reason, reviewer, overrule=overrule).to_pandas()
 
     def undo(
         self, ids: Ids, *, reviewer: str | None = None, overrule: bool = True
@@ -82,20 +71,15 @@ class Reviewing(Querying):
 
         With `overrule=False` another reviewer's decision is refused.
         """
-        items = _listed(ids)
-        with self._deciding(reviewer) as session:
-            for item in items:
-                with _naming(item, among=items):
-                    session.undo(item, overrule=overrule)
-            return _outcome(session, items)
+        return self._undo(ids, reviewer, overrule=overrule).to_pandas()
 
     def decisions(self) -> "pd.DataFrame":
         """The standing decisions, oldest first. `released` marks those that a release adopted."""
-        return against_release(self._stored()).to_pandas()
+        return self._decisions().to_pandas()
 
     def decision_history(self, item: str | None = None) -> "pd.DataFrame":
         """Every decision ever made, or those on one item, with who undid each and when."""
-        return DecisionStore(self._stored().root).history(item).to_pandas()
+        return self._decision_history(item).to_pandas()
 
     def set_id_range(self, first: str, last: str) -> None:
         """Give new terms ids from `first` to `last`, also those that have a provisional one."""
@@ -152,12 +136,55 @@ class Reviewing(Querying):
             outcome = _outcome(session, decided)
         for note in skipped:
             log.warning("%s", note)
-        return outcome
+        return outcome.to_pandas()
 
     def publish_decisions(self) -> None:
         """Bring a Neo4j server up to date for other programs. Queries here do so themselves."""
         if self.neo4j or "neo4j" in self._stored().settings:
             self.graph_reader().catch_up()
+
+    # The commands call these forms, which spare them the time to import pandas.
+
+    def _accept(
+        self,
+        ids: Ids,
+        edits: "Edits",
+        reviewer: str | None,
+        orcid: str | None,
+        *,
+        overrule: bool = True,
+    ) -> pl.DataFrame:
+        items = _listed(ids)
+        if len(items) > 1 and (edits.name or edits.definition):
+            raise OntogrowError("A name or a definition fits one suggestion: give one id.")
+        with self._deciding(reviewer, orcid) as session:
+            for item in items:
+                with _naming(item, among=items):
+                    session.accept(item, edits, overrule=overrule)
+            return _outcome(session, items)
+
+    def _reject(
+        self, ids: Ids, reason: str | None, reviewer: str | None, *, overrule: bool = True
+    ) -> pl.DataFrame:
+        items = _listed(ids)
+        with self._deciding(reviewer) as session:
+            for item in items:
+                session.reject(item, reason, overrule=overrule)
+            return _outcome(session, items)
+
+    def _undo(self, ids: Ids, reviewer: str | None, *, overrule: bool = True) -> pl.DataFrame:
+        items = _listed(ids)
+        with self._deciding(reviewer) as session:
+            for item in items:
+                with _naming(item, among=items):
+                    session.undo(item, overrule=overrule)
+            return _outcome(session, items)
+
+    def _decisions(self) -> pl.DataFrame:
+        return against_release(self._stored())
+
+    def _decision_history(self, item: str | None) -> pl.DataFrame:
+        return DecisionStore(self._stored().root).history(item)
 
     @cached_property
     def _desk(self) -> "Desk":
@@ -193,8 +220,8 @@ def _naming(item: str, among: Sequence[str]) -> Iterator[None]:
         raise type(error)(f"{item}: {error} Nothing was stored.") from None
 
 
-def _outcome(session: "Session", items: Sequence[str]) -> "pd.DataFrame":
+def _outcome(session: "Session", items: Sequence[str]) -> pl.DataFrame:
     rows: list[dict[str, Any]] = [
         session.draft.decisions.get(item) or {"id": item, "status": "pending"} for item in items
     ]
-    return pl.DataFrame(rows, schema=DECISIONS.columns).to_pandas()
+    return pl.DataFrame(rows, schema=DECISIONS.columns)

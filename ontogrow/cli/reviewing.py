@@ -64,21 +64,15 @@ def accept(
     form: FormatOption = Format.table,
 ) -> None:
     """Accept suggestions, with any edits, or confirm facts."""
+    from kb.decisions.edits import Edits
+
     if synonym_of:
         if parent or relation:
             raise typer.BadParameter("--synonym-of goes without --parent and --relation.")
         parent, relation = [synonym_of], "synonym"
+    edits = Edits(name, definition, parent, relation, scope)
     with _deciding(context) as knowledge:
-        decisions = knowledge.accept(
-            ids,
-            name=name,
-            definition=definition,
-            parents=parent,
-            relation=relation,
-            scope=scope,
-            reviewer=reviewer,
-            orcid=orcid,
-        )
+        decisions = knowledge._accept(ids, edits, reviewer, orcid)
     show(decisions, form, columns=COLUMNS)
 
 
@@ -92,7 +86,7 @@ def reject(
 ) -> None:
     """Reject suggestions, or strike out facts."""
     with _deciding(context) as knowledge:
-        decisions = knowledge.reject(ids, reason=reason, reviewer=reviewer)
+        decisions = knowledge._reject(ids, reason, reviewer)
     show(decisions, form, columns=["id", "status", "kind", "name", "reason", "reviewer"])
 
 
@@ -102,13 +96,13 @@ def undo(
 ) -> None:
     """Take back the last decision on each item."""
     with _deciding(context) as knowledge:
-        show(knowledge.undo(ids, reviewer=reviewer), form, columns=["id", "status"])
+        show(knowledge._undo(ids, reviewer), form, columns=["id", "status"])
 
 
 @review.command("list")
 def list_decisions(context: typer.Context, form: FormatOption = Format.table) -> None:
     """List the standing decisions, newest first."""
-    show(knowledge_base(context).decisions()[::-1], form, columns=COLUMNS)
+    show(knowledge_base(context)._decisions().reverse(), form, columns=COLUMNS)
 
 
 @review.command()
@@ -119,7 +113,7 @@ def history(
 ) -> None:
     """List every decision, also those overruled or undone, newest first."""
     columns = ["decided_at", "id", "status", "name", "reviewer", "undone_by"]
-    show(knowledge_base(context).decision_history(item)[::-1], form, columns=columns)
+    show(knowledge_base(context)._decision_history(item).reverse(), form, columns=columns)
 
 
 @review.command("ids")
