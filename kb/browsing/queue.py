@@ -56,7 +56,7 @@ def queue(
         name = pl.col("name").str.to_lowercase()
         rows = rows.filter(name.str.contains(text.strip().lower(), literal=True))
     if branch:
-        within = catalogue.hierarchy.ancestors(rows["target"], among=[branch])["term"]
+        within = catalogue.large.hierarchy.ancestors(rows["target"], among=[branch])["term"]
         rows = rows.filter(pl.col("target").is_in([branch, *within]))
     counts = dict(rows["status"].value_counts().sort("status").iter_rows())
     if status:
@@ -82,7 +82,8 @@ def entries(catalogue: Catalogue, ids: list[str]) -> list[Entry]:
 
 def item_page(catalogue: Catalogue, item: str) -> Item:
     stored = catalogue.desk.items.items.get(item)
-    state, (entry,) = _state(catalogue, item, stored), entries(catalogue, [item])
+    state = _state(catalogue, item, stored)
+    (entry,) = entries(catalogue, [item])
     stored = stored or {}
     try:
         place = term_page(catalogue, entry.targets[0].id)
@@ -120,20 +121,14 @@ def _state(catalogue: Catalogue, item: str, stored: dict[str, Any] | None) -> De
 
 def _rows(catalogue: Catalogue) -> pl.DataFrame:
     """Every item as it stands, best first; then the decisions that have outlived their item."""
-    columns = ["id", "kind", "ontology", "name", "target", "methods", "status"]
+    shared = ["id", "kind", "ontology", "name", "status"]
     items = catalogue.desk.items.items.frame.with_columns(status=pl.lit("pending"))
     # A seed that was given is nothing to review, though it can be struck out.
-    items = items.filter(pl.col("iteration").ne_missing(0)).select(columns)
+    items = items.filter(pl.col("iteration").ne_missing(0)).select(*shared, "target", "methods")
     decisions = catalogue.desk.draft.decisions.values()
-    decided = pl.DataFrame(
-        {
-            name: [d[name] for d in decisions]
-            for name in columns
-            if name not in ("target", "methods")
-        }
-        | {"target": [d["term"] if d["kind"] != "term" else d["parents"][0] for d in decisions]},
-        schema={name: pl.String for name in columns if name != "methods"},
-    )
+    cells = {name: [decision[name] for decision in decisions] for name in shared}
+    cells["target"] = [d["parents"][0] if d["kind"] == "term" else d["term"] for d in decisions]
+    decided = pl.DataFrame(cells, schema=dict.fromkeys(cells, pl.String))
     outlived = decided.join(items, on="id", how="anti", maintain_order="left")
     return pl.concat([items.update(decided, on="id"), outlived], how="diagonal")
 

@@ -9,7 +9,7 @@ from kb.browsing.catalogue import Catalogue
 from kb.browsing.pages import Link, Links, Name, Node, Origin, Term
 from kb.errors import OntogrowError
 from kb.index import HIERARCHICAL
-from kb.names import name_key
+from kb.names import name_key, name_keys
 from kb.schema.ontology import ROOT
 
 LINK_COLUMNS = dict.fromkeys(["id", "name", "relation", "origin"], pl.String)
@@ -26,7 +26,7 @@ def nodes(catalogue: Catalogue, ids: Iterable[str]) -> list[Node]:
         return []
     terms = _by_id(draft.loaded.terms.rows(ids).select("id", "name", "ontology", "obsolete"))
     categories = _by_id(catalogue.categories.rows(ids))
-    children = draft.loaded.children.counts(ids) + catalogue.subcategories.counts(ids)
+    children = draft.loaded.children.counts(ids) + catalogue.user_categories.counts(ids)
     facts, seeds = catalogue.facts.counts(ids), catalogue.seed_terms.counts(ids)
     found = []
     for place, term in enumerate(ids):
@@ -58,21 +58,15 @@ def search(catalogue: Catalogue, text: str, limit: int) -> list[tuple[Node, str 
     hits: dict[str, str | None] = {
         term: None
         for term in (text, curie, curie.upper())
-        if term in draft.loaded.terms or draft.new_term(term)
+        if term in draft.loaded.terms or draft.new_term(term) or term in catalogue.categories
     }
-    starts = [f" {word}" for word in name_key(text).split()]
-    accepted = [
-        (term["term"], term["name"])
-        for term in reversed(draft.new_terms())
-        if starts and all(start in f" {term['name_key']}" for start in starts)
-    ]
-    # The newest accepted terms follow the best loaded ones, and do not crowd them out.
-    loaded, best = catalogue.search.find(text, limit).rows(), limit // 2
-    for term, name in loaded[:best] + accepted + loaded[best:]:
+    # The user's own terms follow the best loaded ones, and do not crowd them out.
+    loaded, best = catalogue.large.search.find(text, limit).rows(), limit // 2
+    for term, name in loaded[:best] + _own_matches(catalogue, text) + loaded[best:]:
         hits.setdefault(term, name)
     found = nodes(catalogue, list(hits)[:limit])
     typed = text.lower()
-    found.sort(key=lambda n: (n.obsolete, (hits[n.id] or typed).lower() != typed))
+    found.sort(key=lambda node: (node.obsolete, (hits[node.id] or typed).lower() != typed))
     return [(node, hits[node.id]) for node in found]
 
 
@@ -137,6 +131,22 @@ def instances(catalogue: Catalogue, category: str, *, offset: int = 0, limit: in
     return Links(facts.height, offset, links)
 
 
+def _own_matches(catalogue: Catalogue, text: str) -> list[tuple[str, str]]:
+    """Id and name of the user's categories, then of accepted terms, newest first, that match."""
+    categories = catalogue.user_categories.frame
+    own = list(
+        zip(categories["id"], categories["name"], name_keys(categories["name"]), strict=True)
+    )
+    accepted = reversed(catalogue.desk.draft.new_terms())
+    own += [(term["term"], term["name"], term["name_key"]) for term in accepted]
+    starts = [f" {word}" for word in name_key(text).split()]
+    return [
+        (term, name)
+        for term, name, key in own
+        if starts and all(start in f" {key}" for start in starts)
+    ]
+
+
 def _by_id(rows: pl.DataFrame) -> dict[str, dict[str, Any]]:
     return {row["id"]: row for row in rows.iter_rows(named=True)}
 
@@ -152,11 +162,11 @@ def _children_by_name(catalogue: Catalogue, term: str) -> pl.DataFrame:
         for change in _accepted_children(catalogue, term)
     ] + [
         (category, name, "is_a", "asserted")
-        for category, name in catalogue.subcategories.rows([term]).select("id", "name").rows()
+        for category, name in catalogue.user_categories.rows([term]).select("id", "name").rows()
     ]
     rows = pl.DataFrame(others, schema=LINK_COLUMNS, orient="row")
     rows = rows.with_columns(pl.col("name").str.to_lowercase()).sort("name", "id")
-    return catalogue.children_by_name(term).merge_sorted(rows, "name")
+    return catalogue.large.children_by_name(term).merge_sorted(rows, "name")
 
 
 def _stretch(catalogue: Catalogue, rows: pl.DataFrame, offset: int, limit: int) -> Links:
@@ -166,11 +176,14 @@ def _stretch(catalogue: Catalogue, rows: pl.DataFrame, offset: int, limit: int) 
 
 def _links(catalogue: Catalogue, links: list[tuple[str, Origin, str]]) -> list[Link]:
     ends = nodes(catalogue, (end for _, _, end in links))
-    return [Link(link[0], link[1], end) for link, end in zip(links, ends, strict=True)]
+    return [
+        Link(relation, origin, end) for (relation, origin, _), end in zip(links, ends, strict=True)
+    ]
 
 
 def _lineage(catalogue: Catalogue, term: str) -> list[str]:
+    """One way down from the top to the term's parent."""
     path = [term]
     while parents := [p for p in catalogue.desk.draft.parents(path[-1:]) if p not in (*path, ROOT)]:
         path.append(parents[0])
-    return path[:0:-1]
+    return list(reversed(path[1:]))

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 class Exploring(Reviewing):
     def search(self, text: str, *, limit: int = 20) -> "pd.DataFrame":
-        """Terms by id, or by the starts of the words of a name. `match` is the name that fits."""
+        """Terms and categories by id, or by the starts of a name's words; `match` is that name."""
         from kb.browsing import pages, terms
 
         with self._browsing() as catalogue:
@@ -127,12 +127,17 @@ class Exploring(Reviewing):
             return summaries.lessons(catalogue, category)
 
     def overview(self) -> "Overview":
-        """What there is to browse. It builds every index, so that no later call has to."""
+        """What there is to browse."""
         from kb.browsing import summaries
 
         with self._browsing() as catalogue:
-            catalogue.build_all()
             return summaries.overview(catalogue)
+
+    def build_indexes(self) -> None:
+        """Read the ontologies into memory now. Other threads can browse and decide meanwhile."""
+        with self._browsing() as catalogue:
+            indexes = catalogue.large
+        indexes.build()
 
     @cached_property
     def _catalogue(self) -> "Catalogue":

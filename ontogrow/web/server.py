@@ -38,12 +38,10 @@ def serve(
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         access = access_for(address, host, allow_hosts)
-        # The first click should not wait for an index, or for pandas to be imported.
-        knowledge.overview()
-        knowledge.search("")
-        shown = socket.gethostname() if ipaddress.ip_address(address).is_unspecified else host
-        url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
-        url += f"?{urlencode({'token': access.token})}" if access.token else ""
+        knowledge.overview()  # a wrong folder must stop the command, not each page
+        threading.Thread(target=_build_indexes, args=[knowledge]).start()
+        name = socket.gethostname() if ipaddress.ip_address(address).is_unspecified else host
+        url = _url(name, port, access.token)
         app = create_app(knowledge, access)
         log.info("Serving %s at %s (Ctrl-C stops it).", knowledge.folder.root, url)
         if open_browser:
@@ -63,6 +61,21 @@ def access_for(address: str, host: str, allow_hosts: Iterable[str]) -> Access:
         token = token or secrets.token_urlsafe()
         others.add(socket.gethostname())
     return Access(token, frozenset(name.lower() for name in (host, *others)))
+
+
+def _url(host: str, port: int, token: str | None) -> str:
+    """
+    >>> _url("::1", 8000, "secret")
+    'http://[::1]:8000/?token=secret'
+    """
+    host = f"[{host}]" if ":" in host else host
+    return f"http://{host}:{port}/" + (f"?{urlencode({'token': token})}" if token else "")
+
+
+def _build_indexes(knowledge: KnowledgeBase) -> None:
+    # The request that needs an index meets the same fault, and reports it.
+    with suppress(OntogrowError, OSError):
+        knowledge.build_indexes()
 
 
 @contextmanager

@@ -1,5 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import polars as pl
 import pytest
 
+from kb.schema.facts import USER_CATEGORIES
 from ontogrow import KnowledgeBase
 from tests.review import clinic
 from tests.review.clinic import DISEASE, LUNG, OBSOLETE, PNEUMONIA, SKIN, TUMOUR
@@ -26,6 +30,25 @@ def names(page):
 )
 def test_search(knowledge, text, expected):
     assert knowledge.search(text)["id"].tolist() == expected
+
+
+def test_search_finds_the_users_categories(knowledge):
+    category = {"id": "category:lung_drug", "name": "lung drug"}
+    with knowledge._changing("learn", {}) as change:
+        change.put(USER_CATEGORIES, pl.DataFrame([category], schema=USER_CATEGORIES.columns))
+    for text in ("Lung drugs", "dru", "category:lung_drug"):
+        assert knowledge.search(text)["id"].tolist() == [category["id"]]
+    assert {LUNG, category["id"]} <= set(knowledge.search("lung")["id"])
+
+
+def test_a_curator_can_work_while_the_search_index_is_built(knowledge, monkeypatch):
+    def meanwhile(names):
+        with ThreadPoolExecutor(1) as curator:
+            curator.submit(knowledge.accept, "velmar").result(timeout=60)
+
+    monkeypatch.setattr("kb.browsing.catalogue.NameSearch", meanwhile)
+    knowledge.build_indexes()
+    assert knowledge.item("velmar").entry.status == "accepted"
 
 
 def test_another_curators_decisions_show_at_once(knowledge):

@@ -1,14 +1,12 @@
 """The JSON API. A route's docstring is its entry in the reference at /docs."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
+import pandas as pd
 import polars as pl
 from fastapi import Depends, Query, Request
 
 from ontogrow.api import KnowledgeBase
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_PAGE = 1000
 
@@ -24,6 +22,6 @@ Limit = Annotated[int, Query(ge=1, le=MAX_PAGE, description="How many to return 
 Text = Annotated[str, Query(max_length=500)]
 
 
-def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows with None, not NaN, for what is missing."""
     return pl.from_pandas(frame).to_dicts()
