@@ -5,6 +5,8 @@ import codecs
 import gzip
 import io
 import lzma
+import re
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,7 +26,22 @@ MARKS = {b"\x1f\x8b": ".gz", b"BZh": ".bz2", b"\xfd7zXZ": ".xz"}
 MAX_EXPANSION = 250
 ALWAYS_ALLOWED_BYTES = 64 * 2**20
 MAX_LINE_LENGTH = 50_000_000
+# For files that cannot be streamed, such as plain text, PDF and workbooks.
+MAX_WHOLE_BYTES = 256 * 2**20
 ENCODING_SAMPLE_BYTES = 32 * 2**20
+BINARY_SAMPLE_LENGTH = 2**14
+# Text that went through an old system holds a stray control code; other data is full of them.
+MAX_BINARY_SHARE = 0.01
+# zipfile raises RuntimeError for a password, and NotImplementedError for a method it lacks.
+ZIP_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def plain_name(name: str | Path) -> Path:
@@ -80,6 +97,40 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
             yield io.BufferedReader(_Unpacked(decompress(file), path, file), buffer_size=2**20)
         else:
             yield file
+
+
+def read_whole(path: Path) -> bytes:
+    with open_bytes(path) as stream:
+        data = stream.read(MAX_WHOLE_BYTES + 1)
+    if len(data) > MAX_WHOLE_BYTES:
+        raise InputError(path, f"it is over {MAX_WHOLE_BYTES >> 20} MB. Split it.")
+    return data
+
+
+def office_parts(data: bytes, names: str, source: str | Path) -> Iterator[bytes]:
+    """The parts of an Office file, which is a zip archive, whose names match a pattern."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = archive.infolist()
+            if sum(part.file_size for part in parts) > unpacked_limit(len(data)):
+                raise InputError(source, f"it unpacks to over {MAX_EXPANSION} times its size")
+            for part in parts:
+                if re.fullmatch(names, part.filename):
+                    with archive.open(part) as stream:
+                        yield stream.read(part.file_size)  # and no more, if the size is a lie
+    except InputError:
+        raise
+    except ZIP_DAMAGE as error:
+        raise InputError(source, "it is damaged, or needs a password") from error
+
+
+def is_binary(text: str) -> bool:
+    r"""
+    >>> is_binary("Clear\0 lungs"), is_binary("C\0l\0e\0a\0r\0")
+    (False, True)
+    """
+    start = text[:BINARY_SAMPLE_LENGTH].rstrip("\0")
+    return len(re.findall(r"[\x00-\x06]", start)) > max(2, MAX_BINARY_SHARE * len(start))
 
 
 def _encoding(start: bytes, source: str | Path) -> str:

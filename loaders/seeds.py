@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -10,7 +11,15 @@ import polars as pl
 
 from kb.errors import InputError
 from kb.schema.facts import USER_CATEGORIES, USER_EXCLUSIONS, USER_PAIRS, USER_SEEDS
-from loaders.tables import heading_key, read_sheets, read_table
+from loaders.files import plain_name
+from loaders.tables import (
+    TABLE_SUFFIXES,
+    first_full_row,
+    heading_key,
+    one_line,
+    read_sheets,
+    read_table,
+)
 
 NAME_HEADINGS = {"name", "label", "term", "synonym", "symbol", "seed", "entry"}
 
@@ -27,9 +36,17 @@ def category_id(name: str) -> str:
     >>> category_id("Fly  gene") == category_id("ｆly gene.") == "category:fly_gene"
     True
     """
-    # Two spellings of one category would become rivals.
-    plain = unicodedata.normalize("NFKC", name).casefold().strip().rstrip(".")
-    return "category:" + re.sub(r"\s+", "_", plain)
+    return "category:" + _keyword(name).replace(" ", "_")
+
+
+def _keyword(name: str) -> str:
+    """Two spellings of one category, or of one relation, would become rivals."""
+    return one_line(unicodedata.normalize("NFKC", name).casefold()).rstrip(".")
+
+
+def _is_a_rule(cells: Sequence[str | None]) -> bool:
+    """Whether a row is only a line of dashes, a code fence, or the like."""
+    return not any(cells[1:]) and not re.match(r"[^`]*\w", cells[0] or "")
 
 
 def read_seeds(path: Path) -> SeedTable:
@@ -46,12 +63,10 @@ def read_seeds(path: Path) -> SeedTable:
     parents: dict[str, str] = {}
     seeds = []
     for line, category, seed, parent in rows.iter_rows():
-        if category is None:
-            if seed or parent:
-                raise InputError(path, f"{seed or parent!r} has no category", f"line {line}")
+        if _is_a_rule([category, seed, parent]):
             continue
-        if not (seed or parent or re.search(r"\w", category)):
-            continue  # a rule or a code fence
+        if category is None:
+            raise InputError(path, f"{seed or parent!r} has no category", f"line {line}")
         own = category_id(category)
         names.setdefault(own, category)
         if seed:
@@ -86,25 +101,43 @@ def _lineage(category: str, parents: dict[str, str]) -> list[str]:
 def read_pairs(path: Path) -> pl.DataFrame:
     """Read the columns `subject`, `relation` and `object`, as in: metformin, treats, diabetes."""
     rows = read_table(path, {"subject": [], "relation": ["predicate"], "object": []})
-    rows = rows.filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
-    for row in rows.iter_rows(named=True):
-        for column in USER_PAIRS.columns:
-            if row[column] is None:
-                raise InputError(path, f"the {column} is missing", f"line {row['line']}")
-    if rows.is_empty():
+    pairs = set()
+    for line, *cells in rows.iter_rows():
+        if _is_a_rule(cells):
+            continue
+        if None in cells:
+            missing = rows.columns[1 + cells.index(None)]
+            raise InputError(path, f"the {missing} is missing", f"line {line}")
+        pairs.add((cells[0], _keyword(cells[1]), cells[2]))
+    if not pairs:
         raise InputError(path, "the table holds no pair")
-    pairs = USER_PAIRS.conform(rows).with_columns(pl.col("relation").str.to_lowercase())
-    return pairs.unique().sort(pl.all())
+    return USER_PAIRS.conform(pl.DataFrame(sorted(pairs), rows.columns[1:], orient="row"))
 
 
 def read_dictionary(path: Path) -> pl.Series:
     """The names in a list or table: under headings such as `name`, or else in every cell."""
-    names: set[str] = set()
-    for sheet in read_sheets(path):
-        headings = (heading_key(heading).removesuffix("s") for heading in sheet.header)
-        columns = [place for place, heading in enumerate(headings) if heading in NAME_HEADINGS]
+    is_table = plain_name(path).suffix.lower() in TABLE_SUFFIXES
+    cells: set[str] = set()
+    for sheet in read_sheets(path, first_full_row if is_table else _start_of_list):
+        columns = _name_columns(sheet.header)
         if not columns:
-            names.update(sheet.header)
-        for _, cells in sheet.rows:
-            names.update([cells[place] for place in columns] or cells)
-    return pl.Series("name", sorted(names - {""}), pl.String)
+            cells.update(sheet.header)
+        for _, row in sheet.rows:
+            cells.update([row[place] for place in columns] or row)
+    names = {one_line(name) for cell in cells for name in cell.split("\t")} - {""}
+    if not names:
+        raise InputError(path, "it holds no name")
+    return pl.Series("name", sorted(names), pl.String)
+
+
+def _name_columns(header: list[str]) -> list[int]:
+    headings = (heading_key(heading).removesuffix("s") for heading in header)
+    return [place for place, heading in enumerate(headings) if heading in NAME_HEADINGS]
+
+
+def _start_of_list(top: list[list[str]]) -> int | None:
+    """A separator must give a header or rows of one width. "1,2-diol" is one name."""
+    position = first_full_row(top)
+    if position is not None and _name_columns(top[position]):
+        return position
+    return 0 if len(set(map(len, top))) == 1 else None

@@ -1,29 +1,52 @@
 """Tables as people save them: CSV, TSV or xlsx, with any separator, a title or empty rows."""
 
 import csv
-import io
 import re
-import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
 from kb.errors import InputError
-from loaders.files import MAX_LINE_LENGTH, open_bytes, open_lines, plain_name, unpacked_limit
+from loaders.files import (
+    MAX_LINE_LENGTH,
+    is_binary,
+    office_parts,
+    open_bytes,
+    open_lines,
+    read_whole,
+)
 
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab"} | WORKBOOK_SUFFIXES
-# Separator and quoting, most likely first. Many TSV files use quotes as ordinary letters.
-DIALECTS = (("\t", True), (",", True), (";", True), ("|", True), ("\t", False))
+# The first bytes tell, not the name: many a system calls its tab-separated text ".xls".
+ZIP_MARK, OLD_OFFICE_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MARKUP = re.compile(r"\s*<(html|table|!doctype|\?xml)\b", re.IGNORECASE)
+SEPARATORS = "\t,;|"  # the most likely first
 SAMPLE_LINES = 2000
 HEADER_WITHIN_ROWS = 30
+# Empty cells count, since each takes memory.
+MAX_SHEET_CELLS = 50_000_000
+# Commas in a single column of prose split it too, but into rows of every width.
+LEAST_AGREEMENT = 0.6
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 Headings = Mapping[str, Sequence[str]]  # a column's name, and other headings that mean the same
+HeaderFinder = Callable[[list[list[str]]], int | None]  # the header's place among the top rows
+
+
+class Dialect(NamedTuple):
+    separator: str
+    is_quoted: bool = True
+
+
+# Many TSV files use quotes as ordinary letters.
+DIALECTS = (*map(Dialect, SEPARATORS), Dialect("\t", is_quoted=False))
 
 
 @dataclass
@@ -32,6 +55,7 @@ class Sheet:
 
     name: str  # empty in a text file
     header: list[str]
+    line: int  # of the header
     rows: Iterator[Row]
 
 
@@ -43,38 +67,62 @@ def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold())
 
 
+def one_line(cell: str) -> str:
+    """With one plain space for each line break, no-break space or run of blanks."""
+    return " ".join(cell.split())
+
+
 def read_table(path: Path, required: Headings, optional: Headings | None = None) -> pl.DataFrame:
     """The named columns as text, null where empty, and each row's number in the column `line`."""
     wanted = {**required, **(optional or {})}
     schema = {"line": pl.Int64} | dict.fromkeys(wanted, pl.String)
     records: list[list[object]] = []
-    for sheet in read_sheets(path, required):
+    absent = f"no row has the headings {', '.join(required)}"
+    for sheet in read_sheets(path, partial(_first_row_with, required), absent):
         places = [_find(sheet.header, name, others) for name, others in wanted.items()]
         keys = Counter(map(heading_key, sheet.header))
         for heading in (sheet.header[place] for place in places if place is not None):
             if keys[heading_key(heading)] > 1:
                 raise InputError(path, f"two columns are headed {heading!r}", "header")
         records += (
-            [line, *(None if place is None else cells[place] or None for place in places)]
+            [line, *(None if place is None else one_line(cells[place]) or None for place in places)]
             for line, cells in sheet.rows
         )
     return pl.DataFrame(records, schema=schema, orient="row")
 
 
-def read_sheets(path: Path, required: Headings | None = None) -> Iterator[Sheet]:
-    """Stream each sheet that has the required columns; use up its rows before taking the next."""
-    is_workbook = plain_name(path).suffix.lower() in WORKBOOK_SUFFIXES
+def first_full_row(top: list[list[str]]) -> int | None:
+    """Where an unknown header is. A title or a note fills fewer cells than the table below it."""
+    filled = [sum(map(bool, cells)) for cells in top]
+    for position, cells in enumerate(top):
+        is_above_row_numbers = not cells[0] and filled[position] == max(filled) - 1
+        if filled[position] > max(filled) * 2 / 3 or is_above_row_numbers:
+            return position
+    return None
+
+
+def read_sheets(
+    path: Path, find_header: HeaderFinder = first_full_row, absent: str = "it is empty"
+) -> Iterator[Sheet]:
+    """Each sheet that has a header, or else an InputError with the cause `absent`.
+
+    A text file is one sheet, whose rows are streamed: use them up before asking for the next.
+    """
     found = False
-    for name, rows in _workbook(path) if is_workbook else _delimited(path, required):
+    for name, rows in _workbook(path) if is_workbook(path) else _delimited(path, find_header):
         top = list(islice(rows, HEADER_WITHIN_ROWS))
-        position = _header_position(top, required)
+        position = find_header([cells for _, cells in top])
         if position is not None:
             found = True
-            header = top[position][1]
-            yield Sheet(name, header, _body(path, header, chain(top[position + 1 :], rows)))
+            line, header = top[position]
+            yield Sheet(name, header, line, _body(path, header, chain(top[position + 1 :], rows)))
     if not found:
-        cause = f"no row has the headings {', '.join(required)}" if required else "it is empty"
-        raise InputError(path, cause)
+        raise InputError(path, absent)
+
+
+def is_workbook(path: Path) -> bool:
+    with open_bytes(path) as stream:
+        return stream.peek().startswith((ZIP_MARK, OLD_OFFICE_MARK))
 
 
 def _find(header: list[str], name: str, others: Sequence[str]) -> int | None:
@@ -82,16 +130,9 @@ def _find(header: list[str], name: str, others: Sequence[str]) -> int | None:
     return next((keys.index(key) for key in map(heading_key, [name, *others]) if key in keys), None)
 
 
-def _header_position(top: list[Row], required: Headings | None) -> int | None:
-    filled = [sum(map(bool, cells)) for _, cells in top]
-    for position, (_, cells) in enumerate(top):
-        if required:
-            if all(_find(cells, name, others) is not None for name, others in required.items()):
-                return position
-        # A title or a note fills fewer cells than the table below it.
-        elif filled[position] > max(filled) * 2 / 3 or (
-            filled[position] == max(filled) - 1 and not cells[0]  # above a column of row numbers
-        ):
+def _first_row_with(required: Headings, top: list[list[str]]) -> int | None:
+    for position, cells in enumerate(top):
+        if all(_find(cells, name, others) is not None for name, others in required.items()):
             return position
     return None
 
@@ -108,78 +149,92 @@ def _body(path: Path, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:
 
 def _tidy(rows: Iterable[tuple[int, Sequence[str | None]]]) -> Iterator[Row]:
     for line, raw in rows:
-        cells = [(cell or "").strip() for cell in raw]
-        if any(cells):
+        if any(raw) and any(cells := [(cell or "").strip() for cell in raw]):
             yield line, cells
 
 
 def _workbook(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
     import fastexcel
 
-    with open_bytes(path) as stream:
-        data = stream.read()
+    data = read_whole(path)
+    if data.startswith(ZIP_MARK):
+        for part in office_parts(data, r"xl/.*sheets/.*", path):
+            _check_extent(part, path)
     try:
-        if data.startswith(b"PK"):
-            size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            if size > unpacked_limit(len(data)):
-                raise InputError(
-                    path, f"the workbook unpacks to {size:,} bytes, far above its size"
-                )
         book = fastexcel.read_excel(data)
         for name in book.sheet_names:
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             if sheet.visible == "visible":
                 yield name, _tidy(enumerate(sheet.to_polars().iter_rows(), start=1))
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
-        raise InputError(path, "this is not a workbook that can be opened") from error
+    except fastexcel.FastExcelError as error:
+        raise InputError(path, "this is not a workbook, or it needs a password") from error
 
 
-def _delimited(path: Path, required: Headings | None) -> Iterator[tuple[str, Iterator[Row]]]:
+def _check_extent(sheet: bytes, path: Path) -> None:
+    """One stray cell in a far corner would have the reader ask for 500 GB, and end the process."""
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
+    column, row = b"A", 1
+    for address in re.finditer(rb"""\sr=["']([A-Z]{1,3})(\d{1,10})""", sheet):
+        row = max(row, int(address[2]))
+        if (len(address[1]), address[1]) > (len(column), column):
+            column = address[1]
+    corner = f"{column.decode()}{row}"
+    if row * (xl_cell_to_rowcol(corner)[1] + 1) > MAX_SHEET_CELLS:
+        cause = f"a sheet reaches to {corner}, over {MAX_SHEET_CELLS:,} cells. Save it as CSV."
+        raise InputError(path, cause)
+
+
+def _delimited(path: Path, find_header: HeaderFinder) -> Iterator[tuple[str, Iterator[Row]]]:
     csv.field_size_limit(MAX_LINE_LENGTH)
     with open_lines(path) as lines:
         sample = list(islice(lines, SAMPLE_LINES))
-        if any("\0" in line for line in sample[:HEADER_WITHIN_ROWS]):
+        start = "".join(sample[:HEADER_WITHIN_ROWS])
+        if is_binary(start):
             raise InputError(path, "this is not a table of text in UTF-8, or UTF-16 with its mark")
-        dialect = max(DIALECTS, key=lambda dialect: _fit(path, sample, dialect, required))
-        yield "", _tidy(_records(path, chain(sample, lines), dialect))
+        if MARKUP.match(start):
+            raise InputError(path, "this is HTML or XML. Open it in Excel and save it as xlsx.")
+        dialect = max(DIALECTS, key=lambda dialect: _fit(path, sample, dialect, find_header))
+        yield "", _rows(path, chain(sample, lines), dialect)
 
 
-def _records(path: Path, lines: Iterable[str], dialect: tuple[str, bool]) -> Iterator[Row]:
-    separator, quoted = dialect
+def _rows(path: Path, lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
     reader = csv.reader(
-        lines,
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        map(_without_stray_codes, lines),
+        delimiter=dialect.separator,
+        quoting=csv.QUOTE_MINIMAL if dialect.is_quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
         strict=True,
     )
     start = 1
     try:
         for cells in reader:
-            yield start, cells
+            yield from _tidy([(start, cells)])
             start = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(
-            path, f"a quote is not closed rightly ({error})", f"line {start}"
-        ) from None
+        cause = f"a quote is not closed rightly ({error})"
+        raise InputError(path, cause, f"line {start}") from None
+
+
+def _without_stray_codes(line: str) -> str:
+    """Old systems leave a NUL or an end-of-file mark, and joined files a byte-order mark."""
+    return line.replace("\0", "").replace("\x1a", "").replace("\ufeff", "")
 
 
 def _fit(
-    path: Path, sample: list[str], dialect: tuple[str, bool], required: Headings | None
+    path: Path, sample: list[str], dialect: Dialect, find_header: HeaderFinder
 ) -> tuple[bool, bool, float]:
     """How well a dialect explains the sample: columns in a header, no fault, rows of its width."""
-    rows: list[Row] = []
+    rows: list[list[str]] = []
     is_sound = True
     try:
-        rows.extend(_tidy(_records(path, sample, dialect)))
+        rows.extend(cells for _, cells in _rows(path, sample, dialect))
     except InputError as error:
         # The sample itself may end inside a quoted cell.
         is_sound = len(sample) == SAMPLE_LINES and "end of data" in error.cause
-    position = _header_position(rows[:HEADER_WITHIN_ROWS], required)
+    position = find_header(rows[:HEADER_WITHIN_ROWS])
     if position is None:
         return False, False, 0
-    width = len(rows[position][1])
-    agreement = sum(len(cells) == width for _, cells in rows) / len(rows)
-    # Commas in a single column of prose split it too, but into rows of every width.
-    has_columns = width > 1 and (bool(required) or position == 0 or agreement > 0.6)
-    return has_columns, is_sound, agreement
+    width = len(rows[position])
+    agreement = sum(len(cells) == width for cells in rows) / len(rows)
+    return width > 1 and (position == 0 or agreement > LEAST_AGREEMENT), is_sound, agreement

@@ -1,11 +1,9 @@
 """Zip and tar archives. Members are copied, one at a time, to a scratch file of our own naming."""
 
-import lzma
 import re
 import tarfile
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,26 +12,10 @@ from typing import IO
 
 from kb.errors import InputError
 from loaders.documents.file import File
-from loaders.files import (
-    MAX_EXPANSION,
-    open_bytes,
-    plain_name,
-    unpacked_limit,
-)
+from loaders.files import MAX_EXPANSION, ZIP_DAMAGE, open_bytes, plain_name, unpacked_limit
 
 MAX_NESTING = 2
 CHUNK_BYTES = 2**20
-# zipfile raises RuntimeError for a password, and NotImplementedError for a method it lacks.
-DAMAGE = (
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    ValueError,
-)
 
 Opener = Callable[[], IO[bytes] | None]
 
@@ -129,6 +111,6 @@ def _naming_damage(file: File) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except DAMAGE as error:
+    except (tarfile.TarError, *ZIP_DAMAGE) as error:
         cause = "it needs a password" if "encrypted" in str(error) else error
         raise InputError(file.name, f"it cannot be unpacked ({cause})") from error

@@ -44,7 +44,7 @@ def _laid_out(identifier: str, passages: list[Mapping[str, Any]]) -> Document:
     draft, title, gaps, overlaps = Draft(), "", 0, False
     for passage in passages:
         infons = passage.get("infons") or {}
-        role = str(infons.get("type") or "").lower()
+        role = str(infons.get("type") or "").strip().lower()
         if role == "ref" or infons.get("section_type") == "REF":
             continue
         for piece in [passage] if passage.get("text") else passage.get("sentences") or []:

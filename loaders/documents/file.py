@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kb.errors import InputError
-from loaders.files import decode, open_bytes, open_lines
+from loaders.files import decode, open_bytes, open_lines, read_whole
 
-# For files that cannot be streamed: plain text, HTML, PDF and indented JSON.
-MAX_WHOLE_BYTES = 256 * 2**20
 MAX_FAULTS = 1000
 START_BYTES = 2**15
 
@@ -54,11 +52,7 @@ class File:
             return stream.read(START_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
 
     def content(self) -> bytes:
-        with open_bytes(self.path) as stream:
-            data = stream.read(MAX_WHOLE_BYTES + 1)
-        if len(data) > MAX_WHOLE_BYTES:
-            raise InputError(self.name, f"it is over {MAX_WHOLE_BYTES >> 20} MB. Split it.")
-        return data
+        return read_whole(self.path)
 
     def text(self) -> str:
         return decode(self.content(), self.name)

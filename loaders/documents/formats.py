@@ -15,7 +15,9 @@ from loaders.documents import (
     plain,
     pubmed_xml,
     pubtator,
+    ris,
     table,
+    word,
 )
 from loaders.documents.file import File, WrongKindError
 from loaders.files import plain_name
@@ -30,6 +32,9 @@ BY_SUFFIX: dict[str, Reader] = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), json.read),
     **dict.fromkeys((".html", ".htm", ".xhtml"), html.read),
     **dict.fromkeys((".conllu", ".conll"), conllu.read),
+    **dict.fromkeys((".docx", ".odt"), word.read),
+    ".rtf": word.read_rtf,
+    ".ris": ris.read,
     ".nxml": jats.read,
     ".nbib": medline.read,
     ".pubtator": pubtator.read,
@@ -44,6 +49,8 @@ BY_XML_ROOT: dict[str, Reader] = {
 # These formats are often saved as .txt, or under any other name.
 BY_START: dict[str, Reader] = {
     r"%PDF-": pdf.read,
+    re.escape(word.RTF_START): word.read_rtf,
+    r"\s*TY  - ": ris.read,
     r"\s*(PMID|PMC )- ?\w+\s+[A-Z]{2}[A-Z ]{2}-": medline.read,
     r"\s*[^|\s]+\|[ta]\|": pubtator.read,
     r"(\s*^#.*$)*+\s*^1(-\d+)?(\t[^\t\n]+){9}$": conllu.read,
@@ -54,14 +61,21 @@ XML_ROOT = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 ONTOLOGY = re.compile(r"format-version:|(.*\n)*?\[Term\]\s+id:")
-KINDS = "text, JSON Lines, CSV, TSV, xlsx, JATS, PubMed, BioC, PubTator, HTML, PDF or CoNLL-U"
+HL7 = re.compile(r"\W*(MSH|FHS|BHS)\|\^~")
+# Under any of these names, a file may be a table.
+DATA_SUFFIXES = ("", ".txt", ".text", ".dat", ".psv")
+KINDS = (
+    "text, JSON Lines, CSV, TSV, xlsx, docx, RTF, JATS, PubMed, RIS, BioC, PubTator, HTML, PDF or "
+    "CoNLL-U"
+)
 
 
 def reader_for(file: File) -> Reader:
     suffix = plain_name(file.name).suffix.lower()
-    # In "report 1.2" and "PMC9.1", what follows the dot is no suffix.
-    by_suffix = BY_SUFFIX.get(suffix if re.fullmatch(r"\.[a-z]\w*", suffix) else "")
-    if by_suffix in (html.read, table.read):
+    if not re.fullmatch(r"\.[a-z]\w*", suffix):
+        suffix = ""  # as in "report 1.2" and "PMC9.1"
+    by_suffix = BY_SUFFIX.get(suffix)
+    if by_suffix in (html.read, table.read, word.read):
         return by_suffix
     start = file.start()
     root = XML_ROOT.match(start)
@@ -71,13 +85,19 @@ def reader_for(file: File) -> Reader:
         if re.match(pattern, start, re.MULTILINE):
             return reader
     if ONTOLOGY.match(start) or (root and root[1] in ("RDF", "Ontology")):
-        raise WrongKindError(file.name, "this is an ontology, not documents. `load` takes it.")
-    if by_suffix is None and not start:
-        raise WrongKindError(file.name, "the file is empty")
-    if root and by_suffix is None:
-        raise WrongKindError(
-            file.name, f"XML that starts with <{root[1]}> is not JATS, PubMed or BioC"
-        )
-    if by_suffix is None:
-        raise WrongKindError(file.name, f"this is not {KINDS}")
-    return by_suffix
+        cause = "this is an ontology, not documents. `load` takes it."
+    elif HL7.match(start):
+        cause = "HL7 messages mix reports with patients' details. Export the reports as a table."
+    elif suffix in DATA_SUFFIXES and table.starts_like_reports(start):
+        return table.read
+    elif by_suffix:
+        return by_suffix
+    elif not start:
+        cause = "the file is empty"
+    elif root:
+        cause = f"XML that starts with <{root[1]}> is not JATS, PubMed or BioC"
+    elif suffix == ".doc":
+        cause = "this is Word's old format. Save it as .docx."
+    else:
+        cause = f"this is not {KINDS}"
+    raise WrongKindError(file.name, cause)

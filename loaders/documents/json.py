@@ -62,10 +62,25 @@ def _cause(error: Exception) -> str:
 
 
 def _unwrapped(value: Any, file: File, line: int) -> Iterator[Record]:
+    if value and isinstance(value, list) and all(isinstance(item, str) for item in value):
+        value = [{"text": text} for text in value]
     for item in value if isinstance(value, list) else [value]:
         if not isinstance(item, dict):
             file.skip("not a JSON object", f"line {line}")
-            continue
-        lists = (item[key] for key in WRAPPERS if isinstance(item.get(key), list))
-        wrapped = None if "text" in item else next(lists, None)
-        yield from [item] if wrapped is None else (one for one in wrapped if isinstance(one, dict))
+        elif _is_frame(item):
+            rows = next(iter(item.values()))
+            yield from ({name: cells[row] for name, cells in item.items()} for row in rows)
+        else:
+            lists = (item[key] for key in WRAPPERS if isinstance(item.get(key), list))
+            wrapped = [item] if "text" in item else next(lists, [item])
+            yield from (one for one in wrapped if isinstance(one, dict))
+
+
+def _is_frame(item: dict[str, Any]) -> bool:
+    """Whether this is an object of columns, each with its cells by row, as pandas writes it."""
+    first = next(iter(item.values()), None)
+    return (
+        isinstance(first, dict)
+        and all(isinstance(cells, dict) and cells.keys() == first.keys() for cells in item.values())
+        and all(row.isdecimal() for row in first)
+    )

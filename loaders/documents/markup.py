@@ -15,26 +15,31 @@ from loaders.files import open_bytes
 
 Element: TypeAlias = etree._Element
 
+# No DTD and no external entity is ever read.
+SAFE_XML = {
+    "resolve_entities": False,
+    "no_network": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
+
 
 def records(file: File, *tags: str) -> Iterator[Element]:
     """Stream the elements with these tags, in any namespace, and free each one afterwards."""
     try:
         with open_bytes(file.path) as stream:
-            for _, record in etree.iterparse(
-                stream,
-                tag=[f"{{*}}{tag}" for tag in tags],
-                resolve_entities=False,
-                no_network=True,
-                remove_comments=True,
-                remove_pis=True,
-            ):
+            for _, record in etree.iterparse(stream, tag=[f"{{*}}{t}" for t in tags], **SAFE_XML):
                 yield record
                 record.clear()
                 while record.getprevious() is not None:
                     del record.getparent()[0]
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", (line \d+, column \d+|use XML_PARSE_HUGE.*)", "", error.msg).strip()
-        raise InputError(file.name, f"broken XML ({cause})", f"line {error.lineno}") from error
+        raise broken_xml(file, error) from error
+
+
+def broken_xml(file: File, error: etree.XMLSyntaxError) -> InputError:
+    cause = re.sub(r", (line \d+, column \d+|(use|try) XML_PARSE_HUGE.*)", "", error.msg).strip()
+    return InputError(file.name, f"broken XML ({cause})", f"line {error.lineno}")
 
 
 def tag_of(element: Element) -> str:

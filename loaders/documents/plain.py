@@ -7,10 +7,8 @@ from kb.errors import InputError
 from kb.schema.corpus import Block, Document
 from loaders.documents.draft import REFERENCES
 from loaders.documents.file import File
+from loaders.files import is_binary
 
-BINARY = re.compile(r"[\x00-\x06]")
-# Text that went through an old system holds a stray control code; other data is full of them.
-MAX_BINARY_SHARE = 0.005
 REFERENCES_LINE = re.compile(rf"^{REFERENCES.pattern}[ \r]*$", re.IGNORECASE | re.MULTILINE)
 YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?[;).,]")
 # A citation has its year, and is seldom longer than this.
@@ -19,7 +17,7 @@ CITATION_LENGTH = 400
 
 def read(file: File) -> Iterator[Document]:
     text = file.text()
-    if len(BINARY.findall(text, 0, 2**14)) > max(1, MAX_BINARY_SHARE * min(len(text), 2**14)):
+    if is_binary(text):
         raise InputError(file.name, "this is not text")
     end = _start_of_references(text)
     yield Document(file.name, "", text, (Block(0, end, "prose"),) if end else ())

@@ -12,9 +12,10 @@ from kb.errors import InputError, OntogrowError
 from kb.folder import Folder
 from kb.progress import log
 from kb.schema.corpus import Document
-from loaders.documents import archives
+from loaders.documents import archives, frame
 from loaders.documents.file import Columns, File, WrongKindError
 from loaders.documents.formats import reader_for
+from loaders.documents.frame import Frame
 
 QUERY = re.compile(r"(europepmc|pubmed):(.*)", re.IGNORECASE | re.DOTALL)
 DEFAULT_LIMIT = 1000
@@ -23,7 +24,7 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_documents(
-    sources: Iterable[str | os.PathLike[str]],
+    sources: Iterable[str | os.PathLike[str] | Frame],
     *,
     text_columns: Sequence[str] = (),
     id_column: str | None = None,
@@ -31,7 +32,7 @@ def read_documents(
     full_text: bool = True,
     cache: Path | None = None,
 ) -> Iterator[Document]:
-    """Stream the documents of files, folders, archives, `europepmc:QUERY` and `pubmed:QUERY`.
+    """Stream the documents of files, folders, data frames, `europepmc:QUERY` and `pubmed:QUERY`.
 
     A wrong path is an InputError at once. A fault in a lone file, or finding no document at all,
     is an InputError while reading; one bad file among many is named and skipped.
@@ -39,24 +40,30 @@ def read_documents(
     `text_columns` and `id_column` apply to tables and JSON. A query brings at most `limit` hits,
     and keeps its replies in `cache`, so that it can resume.
     """
-    names = [os.fspath(source) for source in sources]
-    for name in names:
-        if query := QUERY.match(name):
-            if not query[2].strip():
-                raise InputError(name, "the query is empty")
-        elif name != "-" and not os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111
-            hint = ". Download it first." if "://" in name else ""
-            raise InputError(name, f"no such file or folder{hint}")
-    if not names:
+    given = [source if isinstance(source, Frame) else _checked(source) for source in sources]
+    if not given:
         raise OntogrowError("Name a file, a folder or a query to read.")
     if limit < 1:
         raise OntogrowError("The limit on a query's hits must be 1 or more.")
-    return _Reading(names, Columns(text_columns, id_column), limit, full_text, cache).documents()
+    columns = Columns([text_columns] if isinstance(text_columns, str) else text_columns, id_column)
+    return _Reading(given, columns, limit, full_text, cache).documents()
+
+
+def _checked(source: str | os.PathLike[str]) -> str:
+    name = os.fspath(source)
+    if query := QUERY.match(name):
+        if not query[2].strip():
+            raise InputError(name, "the query is empty")
+    # Path's own methods raise an error for a name that is too long, or for an unknown "~user".
+    elif name != "-" and not os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111
+        hint = ". Download it first." if "://" in name else ""
+        raise InputError(name, f"no such file or folder{hint}")
+    return name
 
 
 @dataclass
 class _Reading:
-    sources: list[str]
+    sources: list[str | Frame]
     columns: Columns
     limit: int
     full_text: bool
@@ -71,12 +78,15 @@ class _Reading:
         if self.other_kinds:
             log.warning("Skipped, as files of another kind: %s", _some(self.other_kinds))
         if not self.found:
-            raise InputError(_some(self.sources), "no document with any text was found")
+            names = [source if isinstance(source, str) else frame.NAME for source in self.sources]
+            raise InputError(_some(names), "no document with any text was found")
         if self.empty:
             log.warning("Skipped, as documents without text: %s", _some(self.empty))
 
-    def _source(self, source: str) -> Iterator[Document]:
-        if query := QUERY.match(source):
+    def _source(self, source: str | Frame) -> Iterator[Document]:
+        if not isinstance(source, str):
+            yield from self._with_text(frame.read(source, self.columns))
+        elif query := QUERY.match(source):
             from loaders.documents.literature import search
 
             hits = search(
@@ -88,7 +98,7 @@ class _Reading:
                 with (folder / "stdin").open("wb") as copy:
                     shutil.copyfileobj(sys.stdin.buffer, copy)
                 yield from self._file(File("stdin", folder / "stdin", self.columns), named=True)
-        elif (path := Path(source).expanduser()).is_dir():
+        elif (path := Path(os.path.expanduser(source))).is_dir():  # noqa: PTH111
             for inner in _files_below(path):
                 yield from self._file(File(_name(inner), inner, self.columns))
         elif path.is_file():
@@ -126,7 +136,7 @@ class _Reading:
         for document in documents:
             if any(part and not part.isspace() for part in (document.text, document.title)):
                 self.found += 1
-                yield _storable(document)
+                yield storable(document)
             else:
                 self.empty.append(document.id)
 
@@ -158,7 +168,7 @@ def _name(path: Path) -> str:
     return (full.relative_to(here) if full.is_relative_to(here) else full).as_posix()
 
 
-def _storable(document: Document) -> Document:
+def storable(document: Document) -> Document:
     """JSON's escapes and file names can hold half a UTF-16 pair, which no table can store."""
     try:
         (document.id + document.title + document.text).encode()

@@ -1,7 +1,7 @@
 """Finding terms in documents."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -23,18 +23,19 @@ if TYPE_CHECKING:
 
     from kb.annotated_text import Batch
     from learners.annotator import Index
+    from loaders.documents.frame import Frame
 
 
 class Annotating(Base):
     def annotate(
         self,
-        *sources: Source,
+        *sources: "Source | Frame",
         ontologies: Sequence[str] = (),
         lexicon: bool = False,
         longest: bool = True,
         **reading: Any,
     ) -> "pd.DataFrame":
-        """Find terms in files, folders or the hits of a literature query. Nothing is stored.
+        """Find terms in files, folders, data frames or the hits of a query. Nothing is stored.
 
         A row has `document`, `field` ("text" or "title"), `start` and `end` in code points within
         that field, `text`, `term`, `name`, `ontology` and `match`.
@@ -49,7 +50,7 @@ class Annotating(Base):
 
     def iter_annotations(
         self,
-        *sources: Source,
+        *sources: "Source | Frame",
         ontologies: Sequence[str] = (),
         lexicon: bool = False,
         longest: bool = True,
@@ -72,9 +73,14 @@ class Annotating(Base):
 
         A missing value, as in a column of a data frame, counts as an empty text.
         """
+        from loaders.documents.sources import storable
+
+        # Going through either of these would give its keys, and not its texts.
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise OntogrowError("Give one column or a list of texts. `annotate` takes a frame.")
         documents = (
-            Document(str(position), "", text if isinstance(text, str) else "")
-            for position, text in enumerate([texts] if isinstance(texts, str) else texts)
+            storable(Document(str(position), "", _as_text(text, position)))
+            for position, text in enumerate([texts] if isinstance(texts, str | bytes) else texts)
         )
         found = _as_frame(self._annotated(documents, ontologies, lexicon, longest))
         return found.drop(columns="field").astype({"document": "int64"})
@@ -82,7 +88,7 @@ class Annotating(Base):
     def write_annotations(
         self,
         file: Source | IO[bytes],
-        *sources: Source,
+        *sources: "Source | Frame",
         format: str = "jsonl",
         ontologies: Sequence[str] = (),
         lexicon: bool = False,
@@ -105,7 +111,9 @@ class Annotating(Base):
         else:
             WRITERS[format](batches, file)
 
-    def _to_annotate(self, sources: Iterable[Source], **reading: Any) -> Iterator[Document]:
+    def _to_annotate(
+        self, sources: Iterable["Source | Frame"], **reading: Any
+    ) -> Iterator[Document]:
         from loaders.documents import read_documents
 
         return read_documents(sources, cache=self.folder.root / "cache" / "fetched", **reading)
@@ -134,6 +142,14 @@ class Annotating(Base):
         names = [ontologies] if isinstance(ontologies, str) else ontologies
         chosen = [found for name in names for found in ontologies_named(snapshot, name)]
         return [*chosen, LEXICON] if lexicon or not loaded else chosen or loaded
+
+
+def _as_text(value: object, position: int) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Iterable):
+        raise OntogrowError(f"Text {position} is of the type {type(value).__name__}, not str.")
+    return ""
 
 
 def _annotate(index: "Index", longest: bool, documents: list[Document]) -> "Batch":

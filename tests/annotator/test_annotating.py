@@ -80,6 +80,19 @@ def test_plain_strings(kb):
     assert kb.annotate_text([]).empty
 
 
+def test_a_frame_goes_to_annotate_and_not_to_annotate_text(kb):
+    frame = pl.DataFrame({"rash": ["A55"], "findings": ["A velmar rash."]}).to_pandas()
+    assert kb.annotate(frame)[["document", "term"]].to_numpy().tolist() == [["frame#0", "EX:1"]]
+    with pytest.raises(OntogrowError, match="Give one column"):
+        kb.annotate_text(frame)
+
+
+def test_what_is_no_text_is_not_taken_for_an_empty_one(kb):
+    assert kb.annotate_text("\ud800 A rash.")["start"].tolist() == [4]
+    with pytest.raises(OntogrowError, match="Text 1 is of the type bytes"):
+        kb.annotate_text(["A rash.", b"A rash."])
+
+
 def test_tsv_has_one_header_whatever_the_batches(kb, monkeypatch):
     monkeypatch.setattr("loaders.text.batches.in_batches", partial(in_batches, characters=1))
     assert len(list(kb.iter_annotations("documents.jsonl"))) == 2

@@ -51,6 +51,16 @@ def test_faults_name_their_line(saved, rows, message):
         read_seeds(saved(f"category,seed,parent\n{rows}"))
 
 
+def test_spellings_of_a_relation_are_one(saved):
+    pairs = read_pairs(saved("```csv\nsubject,relation,object\na,Treats.,b\na,treats,b\n```"))
+    assert pairs.rows() == [("a", "treats", "b")]
+
+
+def test_commas_in_a_list_of_names_are_letters(tmp_path):
+    (tmp_path / "names.txt").write_text("1,2-diol\nvelmarin\n1,2,3-triol\n")
+    assert set(read_dictionary(tmp_path / "names.txt")) == {"1,2-diol", "velmarin", "1,2,3-triol"}
+
+
 def test_a_pair_needs_both_ends(saved):
     with pytest.raises(InputError, match="line 2: the object is missing"):
         read_pairs(saved("subject,relation,object\na,treats,"))

@@ -1,12 +1,13 @@
+import io
 import json
+import zipfile
 
 import pytest
-import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kb.errors import InputError
-from loaders.documents import bioc, read_documents
+from loaders.documents import bioc
 from loaders.documents.file import File
 
 
@@ -242,37 +243,59 @@ def test_bad_json_lines_are_named_and_skipped(read, caplog):
     ]
 
 
-REPORTS = [
-    ["Patient ID", "View", "Findings", "Read", "Notes"],
-    ["55", "Chest PA and Lateral", "Clear lungs", "There is no velmar rash.", ""],
-    ["56", "Chest PA and Lateral", "", "The duct is wide.", ""],
-]
+@pytest.mark.parametrize(
+    "value",
+    [["No mass.", "A cyst."], {"age": {"0": 5, "1": 6}, "text": {"0": "No mass.", "1": "A cyst."}}],
+)
+def test_json_as_a_list_of_strings_or_as_pandas_writes_it(read, value):
+    assert [d.text for d in read("a.json", json.dumps(value))] == ["No mass.", "A cyst."]
 
 
-def test_text_columns_are_found_and_a_patients_number_is_no_id(read, blocks):
-    first, second = read("a.csv", "\n".join(";".join(row) for row in REPORTS))
-    assert (first.id, second.id) == ("a.csv#2", "a.csv#3")
-    assert blocks(first) == [
-        ("prose", "Findings", "Clear lungs"),
-        ("prose", "Read", "There is no velmar rash."),
+def test_ris(read):
+    documents = read(
+        "a.txt",
+        "TY  - JOUR\nAU  - A, B\nT1  - Velmar\n  rash.\nN2  - It itches.\nDO  - 10.1/x\nER  -\n"
+        "TY  - JOUR\nTI  - Ducts.\nER  - \n",
+    )
+    assert [(d.id, d.title, d.text) for d in documents] == [
+        ("10.1/x", "Velmar rash.", "It itches."),
+        ("a.txt#2", "Ducts.", ""),
     ]
 
 
-def test_named_columns_of_a_workbook(tmp_path, caplog):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        book.add_worksheet("Legend").write_column(0, 0, ["Code", "PA"])
-        sheet = book.add_worksheet()
-        for number, row in enumerate([["Export"], [], *REPORTS]):
-            sheet.write_row(number, 0, row)
-    documents = read_documents([tmp_path / "a.xlsx"], text_columns=["read"], id_column="patient_id")
-    assert [(d.id, d.text) for d in documents] == [(row[0], row[3]) for row in REPORTS[1:]]
-    assert "sheet 'Legend'" in caplog.text
+def office(parts):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, body in parts.items():
+            archive.writestr(name, f'<document xmlns="urn:ex"><body>{body}</body></document>')
+    return content.getvalue()
 
 
-def test_a_missing_column_is_named(read):
-    with pytest.raises(InputError, match="no column 'body', only 'id', 'text'"):
-        read("a.csv", "id,text\n1,rash", text_columns=["body"])
+def test_word_without_page_headers_and_deletions(read, blocks):
+    body = (
+        '<p><pPr><pStyle val="Heading1"/></pPr><r><t>Findings</t></r></p>'
+        "<p><r><t>Vel</t></r><del><r><delText>no</delText></r></del><ins><r><t>mar</t></r></ins>"
+        "<r><tab/><instrText>PAGE</instrText><t>rash.</t><br/><t>Mild.</t></r></p>"
+        "<p><pPr><numPr/></pPr><r><t>fever</t></r></p>"
+        "<tbl><tr><tc><p><r><t>duct</t></r></p></tc><tc><p><r><t>12</t></r></p></tc></tr></tbl>"
+    )
+    parts = {"word/header1.xml": "<p>MRN 55</p>", "word/document.xml": body}
+    [document] = read("a.docx", office(parts))
+    assert blocks(document) == [
+        ("heading", "Findings", "Findings"),
+        ("prose", "Findings", "Velmar rash.\nMild."),
+        ("item", "Findings", "fever"),
+        ("cell", "Findings", "duct"),
+        ("cell", "Findings", "12"),
+    ]
 
 
-def test_a_column_of_sentences_without_a_header_loses_none(read):
-    assert len(read("a.csv", "There is no velmar rash.\nThe duct is wide.\n")) == 2
+def test_opendocument_text(read):
+    body = "<h>Findings</h><p>Velmar<s/>rash<annotation><p>Check</p></annotation>.</p>"
+    [document] = read("a.odt", office({"content.xml": body}))
+    assert document.text == "Findings\n\nVelmar rash."
+
+
+def test_rtf_under_any_name(read):
+    [document] = read("a.doc", r"{\rtf1\ansi{\fonttbl{\f0 Arial;}}Sj\'f6gren rash.\par Mild.}")
+    assert document.text == "Sjögren rash.\nMild."

@@ -28,6 +28,7 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
         "Category;Name\ndisease;Sjögren syndrome, primary\n;\n\ndrug;velmarin",
         "sep=;\ncategory;seed\ndisease;Sjögren syndrome, primary\ndrug;velmarin",
         "Seeds, v2\n\nSEED\tCATEGORY\nSjögren syndrome, primary\tdisease\nvelmarin \tdrug\t",
+        'category,seed\ndisease,"Sjögren\xa0syndrome,\nprimary"\ndrug,velmarin\0\n\x1a',
         'category, seed\ndisease, "Sjögren syndrome, primary"\ncategory, seed\ndrug, velmarin',
     ],
 )

@@ -17,7 +17,8 @@ from kb.progress import log
 from kb.schema.corpus import Document
 from loaders.documents import jats
 from loaders.documents.archives import scratch
-from loaders.documents.file import MAX_WHOLE_BYTES, File
+from loaders.documents.file import File
+from loaders.files import MAX_WHOLE_BYTES
 
 T = TypeVar("T")
 
