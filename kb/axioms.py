@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from kb.prefixes import expand
-from kb.rdf import OWL, RDF, RDFS, STRING, TRIPLE, TYPE
+from kb.rdf import OWL, RDF, RDFS, STRING, TRIPLE, TYPE, end, predicate, subject
 
 NOTES = pl.List(pl.Struct(dict.fromkeys(["predicate", "object", "datatype"], pl.String)))
 # Ids may be CURIEs. The object is a literal if it has a datatype.
@@ -25,8 +25,6 @@ AXIOM: dict[str, Any] = {
 SUBJECTS_PER_BATCH = 10_000
 Column = str | pl.Expr | None
 
-subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
-
 
 def axioms(
     rows: pl.DataFrame, predicate: Column, object: Column, *, keep: str = "", **more: Column
@@ -36,19 +34,17 @@ def axioms(
     `keep` names a further column of `rows` to carry along.
     """
     given = {"subject": subject, "predicate": predicate, "object": object, **more}
-    columns = {
-        name: (value if isinstance(value := given.get(name), pl.Expr) else pl.lit(value)).cast(kind)
-        for name, kind in AXIOM.items()
-    }
+    columns = {name: _expression(given.get(name), kind) for name, kind in AXIOM.items()}
     return rows.with_columns(**columns).select(*AXIOM, *filter(None, [keep])).drop_nulls("object")
 
 
 def note(predicate: str | pl.Expr, value: pl.Expr, datatype: Column = STRING) -> pl.Expr:
-    fields = {"predicate": predicate, "object": value, "datatype": datatype}
-    return pl.struct(
-        (item if isinstance(item, pl.Expr) else pl.lit(item, pl.String)).alias(name)
-        for name, item in fields.items()
-    )
+    """An annotation of an axiom, as an item of its `notes`."""
+    return pl.struct(predicate=_expression(predicate), object=value, datatype=_expression(datatype))
+
+
+def _expression(value: Column, kind: Any = pl.String) -> pl.Expr:
+    return (value if isinstance(value, pl.Expr) else pl.lit(value)).cast(kind)
 
 
 def by_subject(tables: list[pl.DataFrame]) -> Iterator[list[pl.DataFrame]]:
@@ -89,22 +85,13 @@ def to_triples(
 
 
 def _batch_triples(rows: pl.DataFrame, prefixes: Mapping[str, str], base: str) -> pl.DataFrame:
-    def in_full(table: pl.DataFrame, *names: str) -> pl.DataFrame:
-        ids = [table[name] for name in names] + [table.filter(is_id)["object"]]
-        ids += [table["datatype"]]
-        short = pl.concat(part.unique() for part in ids).unique().drop_nulls().to_frame("id")
-        full = short.select(expand(pl.col("id"), prefixes, base=base)).to_series()
-        return table.with_columns(
-            pl.col(*names, "datatype").replace(short["id"], full),
-            object=pl.when(is_id).then(end.replace(short["id"], full)).otherwise(end),
-        )
-
-    is_id = pl.col("datatype").is_null()
-    rows = in_full(rows, "subject", "predicate", "via").with_row_index("number")
+    rows = _with_iris(rows, ["subject", "predicate", "via"], prefixes, base).with_row_index(
+        "number"
+    )
     noted = rows.filter(pl.col("notes").list.len() > 0, pl.col("group").is_null())
     noted = noted.with_columns(node=_blank("a"))
     notes = noted.select("notes", subject="node").explode("notes").unnest("notes")
-    notes = in_full(notes.drop_nulls("object"), "predicate")
+    notes = _with_iris(notes.drop_nulls("object"), ["predicate"], prefixes, base)
     # An annotated axiom repeats its restriction.
     (rows, restrictions), (noted, repeated) = _restricted(rows, "r"), _restricted(noted, "t")
     node = pl.col("node")
@@ -123,6 +110,20 @@ def _batch_triples(rows: pl.DataFrame, prefixes: Mapping[str, str], base: str) -
     )
 
 
+def _with_iris(
+    rows: pl.DataFrame, columns: list[str], prefixes: Mapping[str, str], base: str
+) -> pl.DataFrame:
+    """Expand the CURIEs in `columns`, in the datatypes and in the objects that are no literals."""
+    is_id = pl.col("datatype").is_null()
+    ids = [*(rows[name] for name in columns), rows.filter(is_id)["object"], rows["datatype"]]
+    short = pl.concat(part.unique() for part in ids).unique().drop_nulls().to_frame("id")
+    full = short.select(expand(pl.col("id"), prefixes, base=base)).to_series()
+    return rows.with_columns(
+        pl.col(*columns, "datatype").replace(short["id"], full),
+        object=pl.when(is_id).then(end.replace(short["id"], full)).otherwise(end),
+    )
+
+
 def sharing_restrictions(triples: pl.DataFrame) -> pl.DataFrame:
     """Annotations point at the axiom's own restriction, not at a copy.
 
@@ -133,18 +134,19 @@ def sharing_restrictions(triples: pl.DataFrame) -> pl.DataFrame:
 
 
 def _blank(letter: str) -> pl.Expr:
+    """A row's node: a for its axiom, r its restriction, t a copy of that, l a list, c a class."""
     return f"_:{letter}" + pl.col("number").cast(pl.String)
 
 
 def _triples(rows: pl.DataFrame, *parts: str | pl.Expr, literal: bool = False) -> pl.DataFrame:
     values = [*parts, pl.col("datatype") if literal else None, None]
     return rows.with_columns(
-        (value if isinstance(value, pl.Expr) else pl.lit(value, pl.String)).alias(name)
-        for name, value in zip(TRIPLE, values, strict=True)
+        _expression(value).alias(name) for name, value in zip(TRIPLE, values, strict=True)
     ).select(list(TRIPLE))
 
 
 def _restricted(rows: pl.DataFrame, letter: str) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
+    """The rows with a blank node for each `via some object`, and the triples of those nodes."""
     some, node = rows.drop_nulls("via"), _blank(letter)
     return rows.with_columns(object=pl.when(pl.col("via").is_null()).then(end).otherwise(node)), [
         _triples(some, node, TYPE, OWL + "Restriction"),

@@ -31,10 +31,9 @@ def dump(snapshot: Snapshot, target: Path) -> None:
         DecisionStore(snapshot.root).copy_to(draft)
         # For other programs to read; `restore` takes the database, which also has the id ranges.
         write_parquet(DecisionStore(draft).history(), draft / DECISIONS_TABLE)
-        settings = {name: value for name, value in snapshot.settings.items() if name != "neo4j"}
         contents = {
             "format": FORMAT,
-            "settings": settings,
+            "settings": _portable(snapshot.settings),
             "files": files,
             "revision": DecisionStore(draft).revision(),
         }
@@ -62,10 +61,13 @@ def restore(change: Change, source: Path) -> None:
         if not file.is_file() or _digest(file) != listed["sha256"]:
             raise InputError(file, "this file of the dump is missing or damaged")
         shutil.copyfile(file, change.new_file(entry, "".join(file.suffixes[1:])))
-    change.settings |= {
-        name: value for name, value in contents["settings"].items() if name != "neo4j"
-    }
+    change.settings |= _portable(contents["settings"])
     dumped.copy_to(change.root)
+
+
+def _portable(settings: dict[str, Any]) -> dict[str, Any]:
+    """A restore must not write to the server that the dumped knowledge base used."""
+    return {name: value for name, value in settings.items() if name != "neo4j"}
 
 
 def _contents(source: Path) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from kb.prefixes import OBO, STANDARD
 
 # A blank node starts with `_:`. The object is a literal if it has a datatype.
 TRIPLE = dict.fromkeys(["subject", "predicate", "object", "datatype", "language"], pl.String)
+subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
 FORMATS = {"rdfxml": RdfFormat.RDF_XML, "turtle": RdfFormat.TURTLE, "ntriples": RdfFormat.N_TRIPLES}
 
 RDF, RDFS, OWL, XSD, SKOS, OIO, DCTERMS = (
@@ -25,6 +26,7 @@ XREF = OIO + "hasDbXref"
 NAMESPACE = OIO + "hasOBONamespace"
 RANK = OBO + "ncbitaxon#has_rank"
 PART_OF = "BFO:0000050"
-SYNONYMS = {
-    scope: f"{OIO}has{scope.title()}Synonym" for scope in ("exact", "narrow", "broad", "related")
-}
+SCOPES = ("exact", "narrow", "broad", "related")
+SYNONYMS = {scope: f"{OIO}has{scope.title()}Synonym" for scope in SCOPES}
+# A name of these scopes means its term, and nothing more or less.
+EXACT_SCOPES = ["label", "exact"]

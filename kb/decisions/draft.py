@@ -9,6 +9,7 @@ from kb.decisions.store import Decision
 from kb.errors import OntogrowError
 from kb.index import HIERARCHICAL, TermIndex
 from kb.names import name_key
+from kb.rdf import EXACT_SCOPES
 from kb.schema.ontology import ROOT
 
 
@@ -82,7 +83,7 @@ class Draft:
     def named(self, key: str, ontology: str) -> list[str]:
         """The living terms of an ontology whose label or exact synonym has this key."""
         names = self.loaded.names_by_key.rows([key]).filter(
-            pl.col("ontology") == ontology, pl.col("scope").is_in(["label", "exact"])
+            pl.col("ontology") == ontology, pl.col("scope").is_in(EXACT_SCOPES)
         )
         terms = self.loaded.terms.rows(names["term"]).filter(~pl.col("obsolete"))["id"]
         accepted = [
@@ -126,6 +127,6 @@ class Draft:
             return []
         groups = [self._by_term[decision["term"]]]
         groups += [self._by_parent[parent] for parent in decision["parents"]]
-        return (
-            groups if decision["kind"] == "edge" else [*groups, self._by_key[decision["name_key"]]]
-        )
+        if decision["kind"] != "edge":
+            groups.append(self._by_key[decision["name_key"]])
+        return groups

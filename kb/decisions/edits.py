@@ -10,8 +10,8 @@ from kb.decisions.store import Decision
 from kb.errors import OntogrowError
 from kb.index import HIERARCHICAL
 from kb.names import name_key
+from kb.rdf import SCOPES
 
-SCOPES = ("exact", "narrow", "broad", "related")
 RELATIONS = {"isa": "is_a", "partof": "part_of", "synonym": "synonym", "other": "skos:related"}
 MAX_TEXT_LENGTH = 10_000
 
@@ -80,26 +80,35 @@ def edited(start: Decision, edits: Edits, draft: Draft) -> Decision:
             raise OntogrowError("An edge links two known terms: edit its relation or its parents.")
         return start | {"relation": relation, "parents": terms}
     result = start | {"relation": relation} | _naming(start, edits.name)
-    if relation != "synonym":
-        definition = start["definition"] if edits.definition is None else edits.definition
-        return result | {
-            "kind": "term",
-            "term": start["term"] if start["kind"] == "term" else None,
-            "parents": terms,
-            "scope": None,
-            "definition": plain(definition, "definition"),
-        }
+    if relation == "synonym":
+        return result | _as_synonym(start, edits.scope, terms, draft)
+    return result | _as_term(start, edits.definition, terms)
+
+
+def _as_term(start: Decision, definition: str | None, parents: list[str]) -> Decision:
+    return {
+        "kind": "term",
+        "term": start["term"] if start["kind"] == "term" else None,
+        "parents": parents,
+        "scope": None,
+        "definition": plain(
+            start["definition"] if definition is None else definition, "definition"
+        ),
+    }
+
+
+def _as_synonym(start: Decision, scope: str | None, terms: list[str], draft: Draft) -> Decision:
     if len(terms) > 1:
         raise OntogrowError("A synonym belongs to one term.")
-    scope = (edits.scope or start["scope"] or "exact").lower()
-    if scope not in SCOPES:
-        raise OntogrowError(f"The scope {edits.scope!r} is not one of {', '.join(SCOPES)}.")
-    return result | {
+    scope = scope or start["scope"] or "exact"
+    if scope.lower() not in SCOPES:
+        raise OntogrowError(f"The scope {scope!r} is not one of {', '.join(SCOPES)}.")
+    return {
         "kind": "synonym",
         "ontology": draft.home(terms[0], start["ontology"]),
         "term": terms[0],
         "parents": [],
-        "scope": scope,
+        "scope": scope.lower(),
         "definition": None,
     }
 

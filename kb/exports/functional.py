@@ -9,7 +9,7 @@ from kb.errors import OntogrowError
 from kb.exports import rdfxml
 from kb.exports.output import Output
 from kb.exports.owl import added_triples
-from kb.exports.selection import Selection
+from kb.exports.selection import TAIL, Selection
 
 
 def write(selection: Selection, output: Output) -> None:
@@ -27,7 +27,7 @@ def write(selection: Selection, output: Output) -> None:
     if source:
         axioms = text.partition(f"Ontology(<{selection.iri}>")[2].rpartition(")")[0].strip("\n")
         own = source.text()
-        closing = re.search(r"\)\s*(?:^#.*\s*)*\Z", own[-(2**16) :], flags=re.MULTILINE)
+        closing = re.search(r"\)\s*(?:^#.*\s*)*\Z", own[-TAIL:], flags=re.MULTILINE)
         place = len(own) - len(closing[0]) if closing else own.rindex(")")
         text = own[:place] + (f"\n{axioms}\n" if axioms.strip() else "") + own[place:]
     output.open().write(text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 import yaml
 
@@ -28,32 +28,35 @@ def write(selection: Selection, output: Output) -> None:
     if output.path.suffix.lower() in (".yaml", ".yml"):
         _write_yaml(changes, output.open())
         return
-    postponed: list[Change] = []
-    uncreated: set[str] = set()
-    commands = []
-    for change in changes:
-        ids = {change[end] for end in ("about_node", "subject", "object") if end in change}
-        is_plain = all(re.fullmatch(r"\w+:[^\s']+", name, flags=re.ASCII) for name in ids)
-        if (
-            is_plain
-            and "'" not in change.get("name", "") + change.get("new_value", "")
-            and not ids & uncreated
-        ):
-            commands.append(COMMANDS[change["type"]].format_map(change))
-        else:
-            postponed.append(change)
-            uncreated |= ids if change["type"] == "NodeCreation" else set()
+    written, postponed = _by_form(changes)
     # The parser takes even a last line break for an empty command.
-    output.open().write("\n".join(commands))
-    output.lost["contributor, date and sources of a change"] += len(commands)
+    output.open().write("\n".join(COMMANDS[c["type"]].format_map(c) for c in written))
+    output.lost["contributor, date and sources of a change"] += len(written)
     if postponed:
         path = output.path.with_name(output.path.name + ".yaml")
         _write_yaml(postponed, output.open(path))
         log.warning(
             "KGCL's text form cannot hold an apostrophe, so %s of the %s changes went to %s "
             "in KGCL's YAML form. Apply that file second.",
-            *(len(postponed), len(changes), path),
+            *(len(postponed), len(changes), path.name),
         )
+
+
+def _by_form(changes: list[Change]) -> tuple[list[Change], list[Change]]:
+    """The changes that the text form can hold; and the others, with all that depend on them."""
+    written, postponed = [], []
+    uncreated: set[str] = set()
+    for change in changes:
+        ids = {change[end] for end in ("about_node", "subject", "object") if end in change}
+        has_plain_ids = all(re.fullmatch(r"\w+:[^\s']+", name, flags=re.ASCII) for name in ids)
+        has_apostrophe = "'" in change.get("name", "") + change.get("new_value", "")
+        if has_plain_ids and not has_apostrophe and not ids & uncreated:
+            written.append(change)
+        else:
+            postponed.append(change)
+            if change["type"] == "NodeCreation":
+                uncreated |= ids
+    return written, postponed
 
 
 def _changes(row: dict[str, Any]) -> Iterator[Change]:
@@ -71,6 +74,6 @@ def _changes(row: dict[str, Any]) -> Iterator[Change]:
         yield {"type": "EdgeCreation", **ends, **{f"{end}_type": "curie" for end in ends}, **credit}
 
 
-def _write_yaml(changes: list[Change], file: Any) -> None:
+def _write_yaml(changes: list[Change], file: IO[str]) -> None:
     numbered = [{"id": f"change:{number}"} | change for number, change in enumerate(changes, 1)]
     yaml.safe_dump({"change_set": numbered}, file, allow_unicode=True, sort_keys=False)

@@ -1,6 +1,7 @@
 """KGX: a graph as nodes.tsv and edges.tsv, in the terms of the Biolink Model."""
 
 import re
+from itertools import starmap
 
 import polars as pl
 
@@ -8,7 +9,7 @@ from kb import rdf
 from kb.exports.additions import CONFIDENCE, SOURCE, citation
 from kb.exports.output import Output, one_line
 from kb.exports.selection import Selection
-from kb.rdf import OWL, TYPE
+from kb.rdf import OWL, TYPE, end, predicate, subject
 from kb.schema.ontology import MERGE
 
 RELATIONS = {
@@ -24,11 +25,22 @@ PREDICATES = {
     rdf.PART_OF: "biolink:part_of",
     "BFO:0000051": "biolink:has_part",
 }
+# A node's columns, by the predicates that fill them. In a list, a bar parts the values.
+SINGLE_COLUMNS = {
+    "name": rdf.LABEL,
+    "description": rdf.DEFINITION,
+    "deprecated": rdf.DEPRECATED,
+    "confidence": CONFIDENCE,
+}
+LIST_COLUMNS = {
+    "synonym": list(rdf.SYNONYMS.values()),
+    **{f"{scope}_synonym": [iri] for scope, iri in rdf.SYNONYMS.items()},
+    "xref": [rdf.XREF],
+    "publications": [SOURCE],
+}
 # Programs read these files, so a name such as "-1 frameshift" stays as it is. Only a cell that
 # could make a spreadsheet run something (a formula, a signed call or a DDE link) is marked as text.
 FORMULA = r"""^[\s"]*([=@]|[+-].*([A-Za-z]\d*\(|\|.*!))"""
-
-subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
 
 
 def write(selection: Selection, output: Output) -> None:
@@ -37,7 +49,6 @@ def write(selection: Selection, output: Output) -> None:
         output.open(output.path.with_name(f"{stem}_{part}.tsv".lstrip("_")))
         for part in ("nodes", "edges")
     ]
-
     accepted = selection.changes.filter(kind="term")["term"]
 
     def put(rows: pl.DataFrame, *, header: bool) -> None:
@@ -51,36 +62,24 @@ def write(selection: Selection, output: Output) -> None:
     put(selection.additions.clear(), header=True)
     for rows in selection.batches():
         texts = rows.filter(predicate.is_in([*rdf.SYNONYMS.values(), rdf.XREF]))["object"]
-        output.lost["bar inside a name or xref (written as ¦)"] += int(
-            texts.str.contains(r"\|").sum()
-        )
+        barred = texts.str.contains("|", literal=True).sum()
+        output.lost["bar inside a name or xref (written as ¦)"] += int(barred)
         put(rows, header=False)
     output.lost += selection.skipped(selection.ontologies)
 
 
 def _nodes(rows: pl.DataFrame) -> pl.DataFrame:
-    def column(name: str, *predicates: str) -> pl.DataFrame:
-        values = rows.filter(predicate.is_in(predicates)).select(id=subject, value=end)
-        if name in single:
-            return values.unique("id", keep="first").rename({"value": name})
-        values = values.with_columns(pl.col("value").str.replace_all(r"\|", "¦")).unique(
-            maintain_order=True
-        )
-        return values.group_by("id").agg(pl.col("value").str.join("|").alias(name))
+    def single(name: str, iri: str) -> pl.DataFrame:
+        values = rows.filter(predicate == iri).select(subject.alias("id"), end.alias(name))
+        return values.unique("id", keep="first")
 
-    single = {
-        "name": rdf.LABEL,
-        "description": rdf.DEFINITION,
-        "deprecated": rdf.DEPRECATED,
-        "confidence": CONFIDENCE,
-    }
-    columns = [
-        *(column(name, word) for name, word in single.items()),
-        column("synonym", *rdf.SYNONYMS.values()),
-        *(column(f"{scope}_synonym", word) for scope, word in rdf.SYNONYMS.items()),
-        column("xref", rdf.XREF),
-        column("publications", SOURCE),
-    ]
+    def listed(name: str, iris: list[str]) -> pl.DataFrame:
+        values = rows.filter(predicate.is_in(iris))
+        values = values.select(id=subject, value=end.str.replace_all(r"\|", "¦"))
+        joined = pl.col("value").str.join("|").alias(name)
+        return values.unique(maintain_order=True).group_by("id").agg(joined)
+
+    columns = [*starmap(single, SINGLE_COLUMNS.items()), *starmap(listed, LIST_COLUMNS.items())]
     declared = rows.filter(predicate == TYPE, end.is_in([OWL + "Class", OWL + "NamedIndividual"]))
     nodes = declared.select(
         id=subject, category=pl.lit("biolink:NamedThing"), provided_by="ontology"

@@ -8,7 +8,7 @@ from kb.exports.additions import standing_facts
 from kb.exports.output import Output
 from kb.exports.selection import Selection
 
-SCOPES = {rdf.LABEL: "label"} | {iri: scope for scope, iri in rdf.SYNONYMS.items()}
+SCOPE_OF = {rdf.LABEL: "label"} | {iri: scope for scope, iri in rdf.SYNONYMS.items()}
 
 
 def write(selection: Selection, output: Output) -> None:
@@ -38,10 +38,8 @@ def _facts(selection: Selection) -> pl.DataFrame:
 def _names(selection: Selection) -> pl.DataFrame:
     def living_names(rows: pl.DataFrame) -> pl.DataFrame:
         obsolete = rows.filter(predicate=rdf.DEPRECATED)
-        rows = rows.filter(pl.col("predicate").is_in(list(SCOPES))).join(
-            obsolete, "subject", "anti"
-        )
-        return rows.select(id="subject", name="object", scope=pl.col("predicate").replace(SCOPES))
+        names = rows.filter(rdf.predicate.is_in(list(SCOPE_OF))).join(obsolete, "subject", "anti")
+        return names.select(id="subject", name="object", scope=rdf.predicate.replace(SCOPE_OF))
 
     parts = [living_names(selection.additions.clear())]
     parts += map(living_names, selection.batches())

@@ -10,11 +10,10 @@ from typing import Protocol
 
 import polars as pl
 
-from kb.rdf import LABEL, OWL, RDF, TYPE
+from kb.rdf import LABEL, OWL, RDF, TYPE, end, predicate, subject
 
+INDENT = "    "
 MAX_NESTING = 50
-
-subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
 
 
 class Syntax(Protocol):
@@ -67,6 +66,7 @@ class _Nesting:
         links = (
             triples.filter(is_blank).select("subject", "verb", "object").unique(maintain_order=True)
         )
+        # Each node's properties that point at a blank node.
         self.links: dict[str, list[tuple[str, str]]] = {}
         for node, verb, blank in links.rows():
             self.links.setdefault(node, []).append((verb, blank))
@@ -77,10 +77,12 @@ class _Nesting:
         self.headers = set(triples.filter(predicate == TYPE, end == OWL + "Ontology")["subject"])
         firsts = triples.filter(predicate == RDF + "first", pl.col("datatype").is_null())
         cells = firsts.join(triples.filter(predicate == RDF + "rest"), on="subject")
+        # Each cell of an RDF list, with its member and the next cell.
         self.cells = {
             cell: rest for cell, *rest in cells.select("subject", "object", "object_right").rows()
         }
         self.members = dict(cells.select("object", name=syntax.name(end)).rows())
+        # The blank nodes that cannot be nested get names, in the order of their first use.
         self.labels: defaultdict[str, str] = defaultdict(lambda: f"{stem}{len(self.labels)}")
 
     def blocks(self) -> Iterator[str]:
@@ -90,28 +92,27 @@ class _Nesting:
             self._block(node, "", "") for node in list(self.lines) if node not in self.uses
         )
         while self.lines:  # shared, too deep or in a cycle
-            waiting = [node for node in self.labels if node in self.lines] or [
-                next(iter(self.lines))
-            ]
-            for node in waiting:
+            labelled = [node for node in self.labels if node in self.lines]
+            for node in labelled or [next(iter(self.lines))]:
                 yield self._block(node, self.syntax.blank(self.labels[node]), "")
 
     def _block(self, node: str, name: str, pad: str) -> str:
         lines = self.lines.pop(node, [])
         if links := self.links.get(node):
-            lines += sorted(self._property(verb, blank, pad + "    ") for verb, blank in links)
+            lines += sorted(self._property(verb, blank, pad + INDENT) for verb, blank in links)
         return self.syntax.block(name, lines, pad)
 
     def _size(self, node: str) -> int:
         return len(self.lines.get(node, [])) + len(self.links.get(node, []))
 
     def _fits(self, node: str, pad: str) -> bool:
-        return self.uses[node] == 1 and node not in self.labels and len(pad) < 8 * MAX_NESTING
+        depth = len(pad) // len(2 * INDENT)  # one indent for the property, one for its node
+        return self.uses[node] == 1 and node not in self.labels and depth < MAX_NESTING
 
     def _property(self, verb: str, node: str, pad: str) -> str:
         if not self._fits(node, pad):
             return self.syntax.pointer(verb, self.labels[node])
-        cells, inner = [node], pad + "    "
+        cells, inner = [node], pad + INDENT
         while cells[-1] in self.cells and self._fits(cells[-1], pad) and self._size(cells[-1]) == 2:
             cells.append(self.cells[cells[-1]][1])
         if cells.pop() != RDF + "nil":

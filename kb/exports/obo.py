@@ -15,6 +15,8 @@ from kb.prefixes import OBO, expand
 from kb.rdf import PART_OF
 from kb.schema.ontology import MERGE, OWN_TERMS, own
 
+Key = tuple[str, str]  # of a stanza: its kind, such as Term, and its id
+
 STANZA_START = r"(?m)^(?=[ \t]*\[\w+\])"
 # A stanza or a header may hold each of these once.
 SINGLE_TAGS = {"id", "name", "namespace", "def", "comment", "created_by", "creation_date"}
@@ -81,7 +83,7 @@ def _stanzas(batches: Iterable[pl.DataFrame], selection: Selection) -> Iterator[
     yield from map(typedef, sorted(relations))
 
 
-def _key(stanza: str) -> tuple[str, str]:
+def _key(stanza: str) -> Key:
     kind, name = re.search(r"\[(\w+)\]", stanza), re.search(r"(?mi)^\s*id\s*:\s*(\S+)", stanza)
     return kind[1].title() if kind else "", name[1] if name else ""
 
@@ -101,7 +103,7 @@ def _with_additions(text: str, selection: Selection) -> str:
     places = {key: place for place, key in enumerate(keys)}
     spelling = _spelling(selection, keys, stanzas)
 
-    new: list[tuple[tuple[str, str], str]] = []
+    new: list[tuple[Key, str]] = []
     added = clauses(additions, selection.labels, spelling)
     for (name, kind, lines), whole in zip(added.rows(), stanza_texts(added), strict=True):
         if (place := places.get((kind, name))) is not None:
@@ -113,25 +115,28 @@ def _with_additions(text: str, selection: Selection) -> str:
     new += [
         (("Typedef", name), typedef(name)) for name in relations if ("Typedef", name) not in places
     ]
+    return _interleaved(header, zip(keys, stanzas, strict=True), new, newline)
 
+
+def _interleaved(
+    header: str, old: Iterable[tuple[Key, str]], new: list[tuple[Key, str]], newline: str
+) -> str:
+    """Each new stanza goes before the first old one that sorts after it, below an empty line."""
     parts, waiting = [header], sorted(new, key=lambda item: _rank(item[0]), reverse=True)
-    for key, stanza in [*zip(keys, stanzas, strict=True), (None, "")]:
+    for key, stanza in [*old, (None, "")]:
         while waiting and (key is None or _rank(waiting[-1][0]) < _rank(key)):
-            gap = 2 - len(re.sub(r"[^\n]", "", parts[-1][len(parts[-1].rstrip()) :]))
-            parts.append(
-                newline * (gap if parts[-1] else 0) + waiting.pop()[1].replace("\n", newline)
-            )
+            breaks = parts[-1].count("\n", len(parts[-1].rstrip()))
+            gap = newline * (2 - breaks) if parts[-1] else ""
+            parts.append(gap + waiting.pop()[1].replace("\n", newline))
         parts.append(stanza)
     return "".join(parts)
 
 
-def _rank(key: tuple[str, str]) -> tuple[int, str]:
+def _rank(key: Key) -> tuple[int, str]:
     return {"Term": 0, "Typedef": 1}.get(key[0], 2), key[1]
 
 
-def _spelling(
-    selection: Selection, keys: list[tuple[str, str]], stanzas: list[str]
-) -> dict[str, str]:
+def _spelling(selection: Selection, keys: list[Key], stanzas: list[str]) -> dict[str, str]:
     """The file's own ids where they are not ours: short names of relations, IRIs, bare words."""
     names = {name for _, name in keys}
     spelling = {PART_OF: "part_of"}
@@ -166,7 +171,7 @@ def _with_lines(stanza: str, lines: list[str], newline: str) -> str:
 def _merged(texts: dict[str, str], selection: Selection) -> str:
     """Several files as one, with one stanza for each id. An id's own ontology comes first."""
     header = dict.fromkeys(_header(selection).strip().split("\n"))
-    found: list[tuple[bool, tuple[str, str], list[str]]] = []
+    found: list[tuple[bool, Key, list[str]]] = []
     for name, text in texts.items():
         top, *stanzas = re.split(STANZA_START, re.sub(r"\r\n?", "\n", text))
         header |= dict.fromkeys(
@@ -178,7 +183,7 @@ def _merged(texts: dict[str, str], selection: Selection) -> str:
             if namespaces and "\nnamespace:" not in stanza:
                 stanza = _with_lines(stanza, namespaces, "\n")
             found.append((not key[1].startswith(f"{name}:"), key, stanza.strip().split("\n")))
-    merged: dict[tuple[str, str], list[str]] = {}
+    merged: dict[Key, list[str]] = {}
     for _, key, lines in sorted(found, key=lambda item: item[0]):
         if (held := merged.setdefault(key, lines)) is not lines:
             taken = SINGLE_TAGS & set(map(_tag, held))

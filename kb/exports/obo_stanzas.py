@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from kb import rdf
-from kb.prefixes import STANDARD
-from kb.rdf import OWL, TYPE
+from kb.rdf import OWL, TYPE, end, predicate
 
 # The order of the OBO 1.4 serialisation conventions.
 TAG_ORDER = (
@@ -30,7 +29,7 @@ KINDS = {
     OWL + "ObjectProperty": "Typedef",
 }
 
-predicate, end, via, tag = pl.col("predicate"), pl.col("object"), pl.col("via"), pl.col("tag")
+via, tag = pl.col("via"), pl.col("tag")
 
 
 def _escaped(text: pl.Expr, marks: str) -> pl.Expr:
@@ -42,29 +41,29 @@ def _quoted(text: pl.Expr) -> pl.Expr:
     return '"' + _escaped(text, '"') + '"'
 
 
-def escaped_id(text: pl.Expr) -> pl.Expr:
+def _escaped_id(text: pl.Expr) -> pl.Expr:
     """Strict readers take an id that starts like a URL only if it is a valid one."""
     is_url = text.str.contains(r"^[A-Za-z]+://[\w./#?=&%:~+@;-]+$")
     escaped = _escaped(text, ' ,"!{}[]').str.replace("://", "\\://", literal=True)
     return pl.when(is_url).then(text).otherwise(escaped)
 
 
-def clauses(rows: pl.DataFrame, labels: pl.DataFrame, spelling: Mapping[str, str]) -> pl.DataFrame:
-    """Each stanza's `subject`, `kind` and `lines`, sorted. `spelling` is a file's own for an id."""
+def _line(spelling: Mapping[str, str]) -> pl.Expr:
+    """An axiom as a clause, given its `tag` and the `label` of its object."""
 
     def named(ids: pl.Expr) -> pl.Expr:
-        return escaped_id(ids.replace(spelling))
+        return _escaped_id(ids.replace(spelling))
 
     def notes(keep: pl.Expr, text: pl.Expr) -> pl.Expr:
         kept = text.filter(keep & field["object"].is_not_null())
         return pl.col("notes").list.eval(kept).list.join(", ").fill_null("")
 
     field = pl.element().struct
-    sources = "[" + notes(field["predicate"] == rdf.XREF, escaped_id(field["object"])) + "]"
+    sources = "[" + notes(field["predicate"] == rdf.XREF, _escaped_id(field["object"])) + "]"
     key = field["predicate"].str.extract(r"([^/#:]*)$").replace({"IAO_0000112": "example"})
     qualifiers = notes(field["predicate"] != rdf.XREF, key + "=" + _quoted(field["object"]))
     scope = predicate.replace({iri: scope.upper() for scope, iri in rdf.SYNONYMS.items()})
-    datatype = "xsd:" + pl.col("datatype").str.strip_prefix(STANDARD["xsd"])
+    datatype = "xsd:" + pl.col("datatype").str.strip_prefix(rdf.XSD)
     setting = (_quoted(end) + " " + datatype).fill_null(named(end))
     value = (
         pl.when(tag == "def")
@@ -80,13 +79,17 @@ def clauses(rows: pl.DataFrame, labels: pl.DataFrame, spelling: Mapping[str, str
         .otherwise(named(end))
     )
     is_link = tag.is_in(["is_a", "relationship", "instance_of"])
-    line = pl.concat_str(
+    return pl.concat_str(
         tag + ": " + value,
         pl.when(qualifiers != "").then("{" + qualifiers + "}"),
         pl.when(is_link).then("! " + pl.col("label").str.replace_all(r"\s+", " ")),
         separator=" ",
         ignore_nulls=True,
     )
+
+
+def clauses(rows: pl.DataFrame, labels: pl.DataFrame, spelling: Mapping[str, str]) -> pl.DataFrame:
+    """Each stanza's `subject`, `kind` and `lines`, sorted. `spelling` is a file's own for an id."""
     is_kind = (predicate == TYPE) & end.is_in(list(KINDS))
     known = predicate.replace_strict(TAGS, default="property_value")
     labels = labels.filter(end.is_in(rows["object"].implode()))
@@ -97,13 +100,15 @@ def clauses(rows: pl.DataFrame, labels: pl.DataFrame, spelling: Mapping[str, str
         "subject",
         kind=pl.when(is_kind).then(end).replace(KINDS),
         order=tag.replace_strict(TAG_ORDER, range(len(TAG_ORDER))),
-        line=pl.when(~is_kind).then(line),
+        line=pl.when(~is_kind).then(_line(spelling)),
     )
     return (
         rows.sort("subject", "order", "line")
         .group_by("subject", maintain_order=True)
         .agg(kind=pl.col("kind").max(), lines=pl.col("line").drop_nulls())
-        .with_columns(named(pl.col("subject")).alias("subject"), pl.col("kind").fill_null("Term"))
+        .with_columns(
+            _escaped_id(pl.col("subject").replace(spelling)), pl.col("kind").fill_null("Term")
+        )
     )
 
 

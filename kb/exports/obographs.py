@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
@@ -24,14 +24,23 @@ SYNONYMS = set(rdf.SYNONYMS.values())
 
 def write(selection: Selection, output: Output) -> None:
     if source := selection.only_file("obographs"):
-        document = json.loads(source.text())
-        graph = (document.get("graphs") or [document])[0]
-        nodes = {node["id"]: node for node in graph.setdefault("nodes", [])}
-        known = len(nodes)
-        graph.setdefault("edges", []).extend(_add(selection.additions, nodes, selection))
-        graph["nodes"] += list(nodes.values())[known:]
-        output.open().write(json.dumps(document, ensure_ascii=False, indent=2) + "\n")
-        return
+        output.open().write(_with_additions(source.text(), selection))
+    else:
+        _write_from_tables(selection, output)
+
+
+def _with_additions(text: str, selection: Selection) -> str:
+    document = json.loads(text)
+    graph = (document.get("graphs") or [document])[0]
+    nodes = {node["id"]: node for node in graph.setdefault("nodes", [])}
+    known = len(nodes)
+    graph.setdefault("edges", []).extend(_add(selection.additions, nodes, selection))
+    graph["nodes"] += list(nodes.values())[known:]
+    return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+
+
+def _write_from_tables(selection: Selection, output: Output) -> None:
+    """A batch at a time, so that a million terms are never in memory as JSON."""
     file = output.open()
     versions = (
         [{"pred": OWL + "versionInfo", "val": selection.version}] if selection.version else []
@@ -43,7 +52,7 @@ def write(selection: Selection, output: Output) -> None:
     with tempfile.TemporaryFile("w+", encoding="utf-8", dir=output.path.parent) as edges:
         node_list, edge_list = _Items(file), _Items(edges)
         for rows in selection.batches():
-            nodes = {}
+            nodes: dict[str, Json] = {}
             edge_list.extend(_add(rows, nodes, selection))
             node_list.extend(list(nodes.values()))
             relations.update(rows.select(_iri("via", selection)).to_series().drop_nulls().unique())
@@ -58,7 +67,7 @@ def write(selection: Selection, output: Output) -> None:
 class _Items:
     """The inside of a JSON array, an item to a line."""
 
-    def __init__(self, file: Any) -> None:
+    def __init__(self, file: IO[str]) -> None:
         self._file, self._gap = file, "\n"
         self._encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -119,6 +128,7 @@ def _noted(notes: list[Json] | None) -> Json:
         for note in notes
         if note["predicate"] != rdf.XREF
     ]
-    return ({"xrefs": xrefs} if xrefs else {}) | (
-        {"meta": {"basicPropertyValues": others}} if others else {}
-    )
+    noted: Json = {"xrefs": xrefs} if xrefs else {}
+    if others:
+        noted["meta"] = {"basicPropertyValues": others}
+    return noted

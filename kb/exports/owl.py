@@ -7,9 +7,7 @@ import polars as pl
 
 from kb.axioms import axioms, to_triples
 from kb.exports.selection import Selection
-from kb.rdf import LABEL, OWL, STRING, TYPE
-
-subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
+from kb.rdf import LABEL, OWL, STRING, TYPE, end, predicate, subject
 
 
 def all_triples(
@@ -34,14 +32,18 @@ def all_triples(
 
 
 def added_triples(selection: Selection) -> Iterator[pl.DataFrame]:
-    for (name,), rows in selection.additions.sort("ontology", maintain_order=True).group_by(
-        "ontology", maintain_order=True
-    ):
-        for triples in to_triples([rows], selection.prefixes, base=selection.base(name)):
-            yield reworded(triples, selection, name)
+    additions = selection.additions.sort("ontology", maintain_order=True)
+    for (name,), rows in additions.group_by("ontology", maintain_order=True):
+        yield from triples_for(name, rows, selection)
 
 
-def reworded(triples: pl.DataFrame, selection: Selection, ontology: str) -> pl.DataFrame:
+def triples_for(ontology: str, rows: pl.DataFrame, selection: Selection) -> Iterator[pl.DataFrame]:
+    """The triples that add these axioms to an ontology."""
+    for triples in to_triples([rows], selection.prefixes, base=selection.base(ontology)):
+        yield _reworded(triples, selection, ontology)
+
+
+def _reworded(triples: pl.DataFrame, selection: Selection, ontology: str) -> pl.DataFrame:
     """The triples in an ontology's own words. Editors show rdfs:label, so that stays as well."""
     words = selection.files[ontology].own_words if ontology in selection.files else {}
     triples = triples.filter(~subject.is_in(list(words)))  # the file declares its own

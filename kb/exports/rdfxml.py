@@ -9,11 +9,11 @@ from kb.errors import OntogrowError
 from kb.exports.nesting import blocks
 from kb.exports.output import Output
 from kb.exports.owl import added_triples, all_triples
-from kb.exports.selection import Selection
+from kb.exports.selection import TAIL, Selection
 from kb.rdf import NAMESPACES, OWL, STRING
 
 DECLARATIONS = "".join(f'\n     xmlns:{name}="{iri}"' for name, iri in NAMESPACES.items())
-OWL_TYPE = f'<rdf:type rdf:resource="{OWL}'
+OWL_TYPE = re.compile(f'<rdf:type rdf:resource="{re.escape(OWL)}([A-Za-z]+)"/>')
 LOCAL_NAME = r"[\p{L}_][\p{L}\d_.-]*$"
 ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
 
@@ -22,8 +22,8 @@ def write(selection: Selection, output: Output) -> None:
     file = output.open()
     source = selection.only_file("rdfxml")
     text = source.text() if source else ""
-    closing = re.search(r"</rdf:RDF\s*>(?:\s|<!--.*?-->)*\Z", text[-(2**16) :], flags=re.DOTALL)
-    if not closing:
+    closing = re.search(r"</rdf:RDF\s*>(?:\s|<!--.*?-->)*\Z", text[-TAIL:], flags=re.DOTALL)
+    if not closing:  # no file to copy, or none whose end can be found
         file.writelines(document(all_triples(selection, output.lost)))
         return
     start, end = text[: -len(closing[0])], closing[0]
@@ -32,8 +32,7 @@ def write(selection: Selection, output: Output) -> None:
         # The file's own prefixes may differ, so each block declares the ones that it uses.
         used = [name for name in NAMESPACES if f"<{name}:" in block]
         spaces = "".join(f' xmlns:{name}="{NAMESPACES[name]}"' for name in used)
-        place = re.match(r"<[\w:]+", block).end()  # type: ignore[union-attr]
-        file.write(f"{block[:place]}{spaces}{block[place:]}\n")
+        file.write(re.sub(r"\A<[\w:]+", rf"\g<0>{spaces}", block) + "\n")
     file.write(end)
 
 
@@ -80,12 +79,8 @@ class RdfXml:
 
     def block(self, name: str, lines: list[str], pad: str) -> str:
         tag = "rdf:Description"
-        if (
-            lines
-            and lines[0].startswith(OWL_TYPE)
-            and (kind := lines[0][len(OWL_TYPE) : -3]).isalpha()
-        ):
-            tag, lines = f"owl:{kind}", lines[1:]
+        if lines and (kind := OWL_TYPE.fullmatch(lines[0])):
+            tag, lines = f"owl:{kind[1]}", lines[1:]
         if not lines:
             return f"<{tag}{name}/>"
         gap = f"\n{pad}    "

@@ -4,19 +4,18 @@ import io
 import re
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import polars as pl
 
-from kb.axioms import to_triples
 from kb.errors import OntogrowError
 from kb.exports import rdfxml
 from kb.exports.additions import change_axioms
-from kb.exports.owl import all_triples, reworded
+from kb.exports.owl import all_triples, triples_for
 from kb.exports.selection import Selection
 from kb.prefixes import Prefixes
 from kb.progress import log
-from kb.rdf import OWL, RDF, RDFS, TYPE
+from kb.rdf import OWL, RDF, RDFS, TYPE, end, predicate
 
 EVERYTHING = OWL + "Thing"
 NOT_LOGIC = rf"^{re.escape(OWL)}(imports|deprecated|version|annotated)"
@@ -38,13 +37,11 @@ def faulty_changes(selection: Selection) -> pl.DataFrame:
 
     def unsatisfiable(rows: list[int]) -> set[str]:
         added = [
-            reworded(triples, selection, name)
+            triples
             for (name,), part in changes[rows].group_by("ontology")
-            for triples in to_triples(
-                [change_axioms(part)], selection.prefixes, base=selection.base(name)
-            )
+            for triples in triples_for(name, change_axioms(part), selection)
         ]
-        return _reason([*release, *_logic(iter(added))])
+        return _reason([*release, *_logic(added)])
 
     everything = list(range(changes.height))
     found = unsatisfiable(everything)
@@ -53,11 +50,9 @@ def faulty_changes(selection: Selection) -> pl.DataFrame:
         raise OntogrowError("The ontology is inconsistent even without the accepted changes.")
     if before:
         log.warning("%s classes are unsatisfiable even without the accepted changes.", len(before))
-    faults = (
-        dict(_blame([], everything, lambda rows: unsatisfiable(rows) - before))
-        if found - before
-        else {}
-    )
+    faults = {}
+    if found - before:
+        faults = dict(_blame([], everything, lambda rows: unsatisfiable(rows) - before))
     prefixes = Prefixes(selection.prefixes)
     classes = [prefixes.compress(pl.Series(sorted(iris))).to_list() for iris in faults.values()]
     return (
@@ -80,13 +75,12 @@ def _blame(
         yield from _blame(sound, suspects[len(suspects) // 2 :], harm)
 
 
-def _logic(batches: Iterator[pl.DataFrame]) -> list[pl.DataFrame]:
+def _logic(batches: Iterable[pl.DataFrame]) -> list[pl.DataFrame]:
     """Without annotations, which only slow the reasoner, and imports, which it would download."""
-    predicate = pl.col("predicate")
     is_logic = predicate.is_in(LOGIC) | (
         predicate.str.starts_with(OWL) & ~predicate.str.contains(NOT_LOGIC)
     )
-    is_about_notes = pl.col("object").is_in([OWL + "Axiom", OWL + "Ontology"])
+    is_about_notes = end.is_in([OWL + "Axiom", OWL + "Ontology"])
     return [triples.filter(is_logic, ~is_about_notes) for triples in batches]
 
 
@@ -94,7 +88,7 @@ def _reason(batches: list[pl.DataFrame]) -> set[str]:
     try:
         import owlready2
     except ImportError:
-        raise OntogrowError("The reasoner needs the library owlready2. Install it.") from None
+        raise OntogrowError("The reasoner needs owlready2. Install the `reasoner` extra.") from None
 
     world = owlready2.World()
     try:

@@ -15,12 +15,13 @@ from kb.exports.additions import change_axioms, graph_axioms, link_axioms, with_
 from kb.folder import Snapshot
 from kb.merging.sources import known_prefixes
 from kb.merging.terms import merged_terms
-from kb.prefixes import OBO
+from kb.prefixes import OBO, STANDARD, prefix_of
 from kb.rdf import OWL, STRING, TYPE
 from kb.schema import Table
 from kb.schema.ontology import MERGE, ONTOLOGIES, OWN_EDGES, OWN_NAMES, OWN_TERMS, ROOT, TERMS, own
 
 OWN_IRI = f"urn:{MERGE}:"
+TAIL = 2**16  # the last characters of a source file, in which its closing mark is sought
 
 
 class SourceFile(Protocol):
@@ -65,6 +66,9 @@ class Selection:
             {MERGE: OWN_IRI, "category": OWN_IRI + "category:"} if self.content == "graph" else {}
         )
         return ours | known_prefixes(self.snapshot)
+
+    def namespace(self, prefix: str) -> str:
+        return (STANDARD | self.prefixes).get(prefix, f"{OBO}{prefix}_")
 
     @property
     def iri(self) -> str:
@@ -132,11 +136,15 @@ class Selection:
             edges,
             more,
         ]
-        del terms, synonyms, edges
+        del terms, synonyms, edges  # so that sorting `tables` frees the unsorted ones
         for terms, synonyms, edges, added in by_subject(tables):
             rows = pl.concat([_table_axioms(terms, synonyms, edges), added])
             rows = rows.unique(["subject", "predicate", "object", "via"], keep="first")
             yield rows.sort("subject", "predicate", "via", "object")
+
+
+def prefixes_in(ids: pl.Series) -> set[str]:
+    return set(pl.select(prefix_of(pl.lit(ids)).unique().drop_nulls()).to_series())
 
 
 def _table_axioms(terms: pl.DataFrame, synonyms: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:

@@ -6,8 +6,9 @@ import polars as pl
 import yaml
 
 from kb.exports.output import Output
-from kb.exports.selection import OWN_IRI, Selection
-from kb.prefixes import OBO, STANDARD, prefix_of
+from kb.exports.selection import OWN_IRI, Selection, prefixes_in
+from kb.prefixes import STANDARD, prefix_of
+from kb.rdf import EXACT_SCOPES
 from kb.schema.ontology import NAMES, TERMS
 
 BUILT_IN = {"owl", "rdf", "rdfs", "semapv", "skos", "sssom", "xsd", "linkml"}
@@ -38,9 +39,8 @@ def write(selection: Selection, output: Output) -> None:
         how="diagonal",
     )
     is_valid = subject.str.contains(CURIE) & other.str.contains(CURIE)
-    output.lost["mapping to something that is no CURIE, such as a URL"] += rows.filter(
-        ~is_valid
-    ).height
+    invalid = rows.filter(~is_valid).height
+    output.lost["mapping to something that is no CURIE, such as a URL"] += invalid
     rows = rows.filter(is_valid, subject != other)
     for side in ("subject", "object"):
         labels = selection.labels.rename({"object": f"{side}_id", "label": f"{side}_label"})
@@ -54,30 +54,24 @@ def write(selection: Selection, output: Output) -> None:
         "mapping_justification",
         "match_string",
     ).sort("subject_id", "predicate_id", "object_id")
+    metadata = yaml.safe_dump(_metadata(rows, terms["id"], selection))
+    output.write_sheet(rows, preamble="".join(f"#{line}\n" for line in metadata.splitlines()))
 
-    def prefixes(ids: pl.Series) -> set[str]:
-        return set(
-            ids.to_frame("id").select(prefix_of(pl.col("id")).unique().drop_nulls()).to_series()
-        )
 
-    loaded = (
-        {name: f"{OBO}{name}_" for name in prefixes(terms["id"])} | STANDARD | selection.prefixes
-    )
-    used = (
-        prefixes(pl.concat([rows["subject_id"], rows["predicate_id"], rows["object_id"]]))
-        - BUILT_IN
-    )
+def _metadata(rows: pl.DataFrame, loaded_ids: pl.Series, selection: Selection) -> dict[str, object]:
+    used = prefixes_in(pl.concat([rows["subject_id"], rows["predicate_id"], rows["object_id"]]))
+    known = {*prefixes_in(loaded_ids), *STANDARD, *selection.prefixes}
     digest = hashlib.sha256(rows.write_csv().encode()).hexdigest()[:16]
-    metadata = {
+    return {
         # A cross-reference names a database without its address. The Bioregistry resolves most.
-        "curie_map": {name: loaded.get(name, f"https://bioregistry.io/{name}:") for name in used},
+        "curie_map": {
+            name: selection.namespace(name) if name in known else f"https://bioregistry.io/{name}:"
+            for name in used - BUILT_IN
+        },
         "license": "https://w3id.org/sssom/license/unspecified",
         "mapping_set_id": f"{OWN_IRI}mappings:{digest}",
         "mapping_tool": "ontogrow",
     }
-    output.write_sheet(
-        rows, preamble="".join(f"#{line}\n" for line in yaml.safe_dump(metadata).splitlines())
-    )
 
 
 def _shared_names(selection: Selection, living: pl.Series, own: pl.Series) -> pl.DataFrame:
@@ -85,7 +79,7 @@ def _shared_names(selection: Selection, living: pl.Series, own: pl.Series) -> pl
     names = (
         selection.snapshot.scan(NAMES)
         .filter(
-            pl.col("scope").is_in(["label", "exact"]),
+            pl.col("scope").is_in(EXACT_SCOPES),
             pl.col("key").str.replace_all(" ", "").str.len_chars() >= MIN_NAME_LENGTH,
             pl.col("term").is_in(living.implode()),
         )

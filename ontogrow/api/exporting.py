@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from kb.decisions import store
 from kb.errors import InputError, OntogrowError
 from kb.exports.formats import FORMATS, format_for
 from kb.folder import MANIFEST, OWN_FILE
@@ -53,7 +54,7 @@ class Exporting(Base):
         form = FORMATS[name]
         if (content := content or form.contents[0]) not in form.contents:
             raise OntogrowError(f"The content of {form.title} can be: {', '.join(form.contents)}.")
-        is_stored = target.name in (MANIFEST, "decisions.sqlite") or OWN_FILE.fullmatch(target.name)
+        is_stored = target.name in (MANIFEST, store.FILE) or OWN_FILE.fullmatch(target.name)
         if is_stored and target.resolve().is_relative_to(self.folder.root.resolve()):
             raise InputError(target, "this file is part of the knowledge base")
         selection = self._selection(content, ontology, sentences=sentences)
@@ -61,11 +62,11 @@ class Exporting(Base):
             _refuse_faults(self._faulty_changes(ontology))
         with Output(target) as output:
             import_module(f"kb.exports.{name}").write(selection, output)
-        if lost := +output.lost:
+        if lost := +output.lost:  # without the kinds that count 0
             kinds = sorted(lost.items(), key=lambda item: (-item[1], item[0]))
             listed = "; ".join(f"{kind} ({count:,})" for kind, count in kinds)
             log.warning("%s could not carry: %s.", form.title, listed)
-        if name not in ("sssom", "lexicon"):
+        if "changes" in form.contents:
             _report_changes(selection.changes)
         return output.written
 
