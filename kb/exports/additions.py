@@ -13,6 +13,8 @@ from kb.schema.suggestions import SUGGESTION_EVIDENCE
 
 CONTRIBUTOR, DATE, SOURCE = DCTERMS + "contributor", DCTERMS + "date", DCTERMS + "source"
 CONFIDENCE = f"{MERGE}:confidence"
+# A document's id may be its file's absolute path, whose folders are not for publication.
+LOCAL_FOLDERS = r"^([A-Za-z]:)?/(.*/)?"
 
 element = pl.element()
 
@@ -33,7 +35,7 @@ def link_axioms(rows: pl.DataFrame, notes: pl.Expr | None = None) -> pl.DataFram
 
 
 def with_sentences(changes: pl.DataFrame, snapshot: Snapshot, *, wanted: bool) -> pl.DataFrame:
-    """Add `sentences`. They may hold patient data, so they are empty unless `wanted`."""
+    """Add `documents`, and `sentences`, which may hold patient data: none unless `wanted`."""
     evidence = pl.concat(snapshot.scan(table) for table in (SUGGESTION_EVIDENCE, FACT_EVIDENCE))
     relevant = evidence.filter(pl.col("subject").is_in(changes["id"].implode())).collect()
     found = relevant.group_by(id="subject").agg(
@@ -42,8 +44,9 @@ def with_sentences(changes: pl.DataFrame, snapshot: Snapshot, *, wanted: bool) -
     )
     # A decision keeps its own documents, because it outlives the suggestion.
     found = found.drop(set(changes.columns) & {"documents"})
+    documents = pl.col("documents").list.eval(element.str.replace(LOCAL_FOLDERS, ""))
     return changes.join(found, on="id", how="left", maintain_order="left").with_columns(
-        pl.col("documents", "sentences").fill_null([])
+        documents.list.unique(maintain_order=True).fill_null([]), pl.col("sentences").fill_null([])
     )
 
 

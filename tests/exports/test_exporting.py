@@ -27,6 +27,18 @@ def test_sentences_go_out_on_request(grown, tmp_path, name):
     assert "bed 7" in grown.export(tmp_path / "out", format=name, sentences=True)[0].read_text()
 
 
+@pytest.mark.parametrize("name", ["rdfxml", "obo", "obographs", "robot", "kgx"])
+def test_a_source_is_cited_without_the_users_folders(loaded, accept, tmp_path, name):
+    documents = ["/home/private/ward.csv#3", "C:/private/notes.txt"]
+    term = {"id": "t1", "kind": "term", "term": "EX:NEW0000001", "documents": documents}
+    kb = accept(loaded(), term | {"name": "tuft cell", "parents": ["EX:0000002"]})
+    text = "".join(content(kb.export(tmp_path / "out", format=name)))
+    assert "ward.csv#3" in text
+    assert "notes.txt" in text
+    assert "private" not in text
+    assert tmp_path.name not in text
+
+
 def test_a_failed_export_leaves_the_old_files(grown, tmp_path, monkeypatch):
     before = content(paths := grown.export(tmp_path / "all.kgx.tsv", content="changes"))
 

@@ -88,7 +88,7 @@ def test_an_apostrophe_goes_out_as_kgcl_yaml_with_what_depends_on_it(
         "net mender's rash",
         "EX:7",
     )
-    assert f"went to {rest}" in caplog.text
+    assert f"went to {rest.name}" in caplog.text
 
 
 def test_kgx_tells_synonym_scopes_apart_and_has_a_node_for_each_end(grown, tmp_path):
