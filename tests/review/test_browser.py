@@ -116,6 +116,21 @@ def test_a_refused_edit_stays_open_and_can_become_a_synonym(page, knowledge):
     assert decided(knowledge, "kind", "term", "scope") == {"velmar": ("synonym", LUNG, "narrow")}
 
 
+def test_a_synonym_becomes_a_term_below_its_target(page, knowledge):
+    review(page, "kind=synonym", first="lung fever")
+    page.keyboard.press("t")
+    expect(page.get_by_label("Relation")).to_have_value("is_a")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_have_text("Accepted “lung fever”: is a pneumonia")
+    assert decided(knowledge, "kind", "term") == {"fever": ("term", "EX:NEW0000001")}
+
+
+def test_the_reason_is_asked_for_the_item_that_will_be_rejected(page):
+    review(page)
+    page.keyboard.type("ar")
+    expect(page.get_by_role("dialog")).to_contain_text("Why reject “acute velmar lung”?")
+
+
 def test_several_at_once_under_the_reviewers_name_and_one_undo(page, knowledge):
     review(page)
     page.get_by_title("The reviewer").click()

@@ -25,7 +25,7 @@ def overview(knowledge: Knowledge) -> Overview:
 
 
 @router.get("/search")
-def search(knowledge: Knowledge, text: Text, limit: Limit = 20) -> list[Hit]:
+def search(knowledge: Knowledge, text: Text = "", limit: Limit = 20) -> list[Hit]:
     """Loaded and accepted terms and your categories, by id or by the starts of a name's words."""
     return [Hit(**row) for row in records(knowledge.search(text, limit=limit))]
 

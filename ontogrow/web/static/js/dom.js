@@ -30,8 +30,9 @@ export function fill(element, ...children) {
 
 export const number = (value) => value.toLocaleString("en");
 
-export const count = (value, one, many = `${one}s`) =>
-  `${number(value)} ${value === 1 ? one : many}`;
+export const plural = (value, one, many = `${one}s`) => (value === 1 ? one : many);
+
+export const count = (value, one, many) => `${number(value)} ${plural(value, one, many)}`;
 
 export function download(name, blob) {
   const url = URL.createObjectURL(blob);

@@ -2,7 +2,7 @@
 
 import { get, request } from "./api.js";
 import { download, fill, h } from "./dom.js";
-import { dialog, field, select } from "./parts.js";
+import { dialog, field, select, toast } from "./parts.js";
 import { show } from "./router.js";
 
 const CONTENTS = {
@@ -10,6 +10,12 @@ const CONTENTS = {
   changes: "The accepted changes alone",
   graph: "The merged graph with its facts",
 };
+
+/** The header ends in filename="plain.owl", or in filename*=utf-8''percent%20encoded.owl. */
+function fileName(reply) {
+  const [, name] = reply.headers.get("content-disposition").match(/(?:''|")([^"]+)"?$/);
+  return decodeURIComponent(name);
+}
 
 export async function showExport() {
   const [formats, { ontologies }] = await Promise.all([get("formats"), get("overview")]);
@@ -37,8 +43,9 @@ export async function showExport() {
       content: content.value,
       ontology: ontology.value ? [ontology.value] : [],
     });
-    const [, name] = reply.headers.get("content-disposition").match(/(?:''|")([^"]+)"?$/);
-    download(decodeURIComponent(name), await reply.blob());
+    const name = fileName(reply);
+    download(name, await reply.blob());
+    toast(`Exported ${name}`);
     const warnings = JSON.parse(reply.headers.get("ontogrow-warnings"));
     if (warnings.length) {
       dialog(

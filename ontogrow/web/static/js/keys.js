@@ -9,6 +9,7 @@ const HELP = [
   ["e", "Edit, then accept"],
   ["p", "Choose another parent"],
   ["y", "Accept as a synonym"],
+  ["t", "Accept a synonym as a new term"],
   ["r", "Reject, with a reason"],
   ["R", "Reject at once"],
   ["s", "Skip"],

@@ -24,7 +24,7 @@ function switchTheme() {
   dispatchEvent(new Event("themechange"));
 }
 
-const finder = picker("Find a term", (term) => go(nodeAddress(term)), { allowObsolete: true });
+const finder = picker("Find a term", (term) => go(nodeAddress(term)));
 const tool = (name, sign, onclick) =>
   h("button.quiet.icon", { title: name, "aria-label": name, onclick }, sign);
 fill(

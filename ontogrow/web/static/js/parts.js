@@ -25,6 +25,9 @@ export const nodeAddress = (node) =>
 
 export const termLink = (node) => h("a", { href: nodeAddress(node), title: node.id }, label(node));
 
+/** The synonym by which a search found a term, if it was not its label. */
+export const matchedName = (hit) => hit.match && hit.match !== hit.name && h("small", hit.match);
+
 export const curie = (id) => h("span.curie", id);
 
 export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text);
@@ -71,12 +74,17 @@ export const share = (value) =>
 
 let toastTimer;
 
-export function toast(message, { isError = false, action } = {}) {
+export function toast(message, { isError = false } = {}) {
   const place = document.querySelector("#toast");
-  const content = h(isError ? "div.error" : "div", h("span", message), action);
+  const content = h(isError ? "div.error" : "div", message);
   fill(place, content);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => content.remove(), isError ? 15_000 : 4_000);
+}
+
+/** For a form's `onkeydown`: in a text area, Enter alone starts a new line. */
+export function submitOnCtrlEnter({ key, ctrlKey, metaKey, currentTarget }) {
+  if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.requestSubmit();
 }
 
 /** A modal form. It stays open, with the message, if `submit` fails. */
@@ -96,12 +104,10 @@ export function dialog(title, content, { submit, action = "Save", tone = "primar
     }
     form.ariaBusy = false;
   };
-  const onkeydown = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-  };
   const cancel = h("button", { type: "button", onclick: close }, submit ? "Cancel" : "Close");
   const buttons = h("footer", cancel, confirm);
-  const form = h("form", { onsubmit, onkeydown }, h("h2", title), content, fault, buttons);
+  const handlers = { onsubmit, onkeydown: submitOnCtrlEnter };
+  const form = h("form", handlers, h("h2", title), content, fault, buttons);
   const element = h("dialog", { "aria-label": title, onclose: () => element.remove() }, form);
   document.body.append(element);
   element.showModal();

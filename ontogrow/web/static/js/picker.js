@@ -1,13 +1,14 @@
 // A type-ahead over the loaded and the accepted terms.
 
 import { latest } from "./api.js";
-import { curie, flags, label } from "./parts.js";
 import { fill, h } from "./dom.js";
+import { curie, flags, label, matchedName } from "./parts.js";
 
+const HITS = 12;
 let pickers = 0;
 
-/** `allowObsolete` is for looking terms up; nothing may be put under an obsolete one. */
-export function picker(name, choose, { placeholder = name, allowObsolete = false } = {}) {
+/** `choose` gets the chosen hit, and `offers` says which hits are listed. */
+export function picker(name, choose, { placeholder = name, offers = () => true } = {}) {
   const id = `picker-${++pickers}`;
   const search = latest();
   let hits = [];
@@ -25,7 +26,7 @@ export function picker(name, choose, { placeholder = name, allowObsolete = false
           "aria-selected": String(place === active),
           onclick: () => pick(hit),
         },
-        h("span.grow", label(hit), hit.match && hit.match !== hit.name && h("small", hit.match)),
+        h("span.grow", label(hit), matchedName(hit)),
         flags({ ...hit, is_seed: false }),
         curie(hit.id),
       );
@@ -49,14 +50,13 @@ export function picker(name, choose, { placeholder = name, allowObsolete = false
 
   async function oninput() {
     [isWaiting, hasPressedEnter] = [true, false];
-    const found = await search("search", { text: input.value.trim() || " ", limit: 12 }).catch(
-      (error) => error,
-    );
+    const text = input.value.trim();
+    const found = await search("search", { text, limit: HITS }).catch((error) => error);
     isWaiting = false;
     if (document.activeElement !== input) return;
-    hits = found instanceof Error ? [] : found.filter((hit) => allowObsolete || !hit.obsolete);
+    hits = found instanceof Error ? [] : found.filter(offers);
     active = 0;
-    draw(found.message ?? (input.value.trim() && !hits.length && "No term has such a name."));
+    draw(found.message ?? (text && !hits.length && "No term has such a name."));
     if (hasPressedEnter && hits.length) pick(hits[0]);
   }
 

@@ -49,6 +49,8 @@ async function oneCategory(id) {
   const seed = (fact) => h(`span.chip.${fact.status}`, factLink(fact));
   const titled = (amount, noun) =>
     count(amount, noun) + (amount > ROWS ? `, the best ${ROWS}` : "");
+  // The curve also counts the seeds that were given, unlike the table beside it.
+  const series = { facts: "facts in all", seeds: "seeds in all" };
   const learned = h(
     "div.columns",
     section(
@@ -57,9 +59,8 @@ async function oneCategory(id) {
     ),
     h(
       "div",
-      curve.length > 0 &&
-        section("Learning curve", lineChart(curve, { facts: "facts", seeds: "seeds" })),
-      section(count(seeds.length, "seed"), h("p.chips", seeds.map(seed))),
+      curve.length > 0 && section("Learning curve", lineChart(curve, series)),
+      section(count(seeds.length, "starting seed"), h("p.chips", seeds.map(seed))),
       section(
         titled(patterns.length, "pattern"),
         patterns.length > 0 &&

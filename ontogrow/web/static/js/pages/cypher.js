@@ -2,7 +2,7 @@
 
 import { get, post } from "../api.js";
 import { fill, h } from "../dom.js";
-import { field, key } from "../parts.js";
+import { field, key, submitOnCtrlEnter } from "../parts.js";
 import { remember } from "../router.js";
 import { resultView } from "./results.js";
 
@@ -16,9 +16,6 @@ export async function cypherPage({ query, name, view, ...given }, signal) {
     spellcheck: "false",
     "aria-label": "Query",
     oninput: () => askParameters(),
-    onkeydown(event) {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-    },
   });
   const fields = h("div.parameters");
   const results = h("div.stack");
@@ -72,9 +69,14 @@ export async function cypherPage({ query, name, view, ...given }, signal) {
     }
   }
 
-  const onsubmit = (event) => event.preventDefault() ?? run();
+  function onsubmit(event) {
+    event.preventDefault();
+    run();
+  }
+
+  const handlers = { onsubmit, onkeydown: submitOnCtrlEnter };
   const submit = h("button.primary", "Run", key("Ctrl ↵"));
-  const form = h("form.stack", { onsubmit }, editor, h("div.run", fields, submit));
+  const form = h("form.stack", handlers, editor, h("div.run", fields, submit));
   const links = saved.map((choice) =>
     h(
       "button.saved",

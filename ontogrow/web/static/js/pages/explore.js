@@ -2,7 +2,7 @@
 
 import { get, latest } from "../api.js";
 import { count, fill, h, number } from "../dom.js";
-import { curie, flags, notice, ROOT, section, table, termLink } from "../parts.js";
+import { curie, flags, matchedName, notice, ROOT, section, table, termLink } from "../parts.js";
 import { go, remember } from "../router.js";
 import { childList } from "./term.js";
 
@@ -29,14 +29,9 @@ export async function explorePage({ text = "" }) {
     : notice("No ontology is loaded", ["Add one with ", h("code", "ontogrow load"), "."]);
 
   async function update() {
-    const hits = await search("search", { text: input.value.trim() || " ", limit: HITS });
+    const hits = await search("search", { text: input.value.trim(), limit: HITS });
     const row = (hit) =>
-      h(
-        "li",
-        h("span.grow", termLink(hit), hit.match && hit.match !== hit.name && h("small", hit.match)),
-        flags(hit),
-        curie(hit.id),
-      );
+      h("li", h("span.grow", termLink(hit), matchedName(hit)), flags(hit), curie(hit.id));
     const advice = "Try the first letters of each word, a synonym, or a whole id.";
     if (!input.value.trim()) fill(results, start);
     else if (!hits.length) fill(results, notice("No term has such a name", advice));

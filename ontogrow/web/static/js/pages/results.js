@@ -14,6 +14,8 @@ const LAYOUT = {
   },
   edges: { smooth: false },
 };
+// Three decimals, or three digits of a smaller number. The downloads have every digit.
+const ROUNDED = { maximumSignificantDigits: 3, roundingPriority: "morePrecision" };
 const GROUPS = { Term: "asserted", Instance: "learned", Suggestion: "accepted" };
 const LEGEND = { asserted: "term", learned: "instance", accepted: "suggestion", other: "other" };
 
@@ -34,13 +36,8 @@ export function resultView(place, answer, view, onView, signal) {
     if (name === "table") {
       // A space keeps a column called "#…" from being read as one of numbers.
       const headings = answer.columns.map((column) => ` ${column}`);
-      return fill(
-        body,
-        table(
-          headings,
-          answer.rows.map((row) => row.map(cell)),
-        ),
-      );
+      const cells = answer.rows.map((row) => row.map(cell));
+      return fill(body, table(headings, cells));
     }
     const canvas = h("div.canvas", { role: "img", "aria-label": "The answer as a graph" });
     const cut = graph.nodes.size > MOST_NODES && h("p.muted", `The first ${MOST_NODES} nodes.`);
@@ -73,6 +70,9 @@ const caption = (node) => String(node.name ?? node.title ?? node.text ?? node.ke
 
 function cell(value) {
   if (value === null) return h("span.muted", "null");
+  if (typeof value === "number" && !Number.isInteger(value)) {
+    return h("span", { title: value }, value.toLocaleString("en", ROUNDED));
+  }
   if (value._label === "Term") return termLink(value);
   if (value._label) return h("span", { title: JSON.stringify(value) }, caption(value));
   if (value._type) return h("code", { title: JSON.stringify(value) }, value._type);

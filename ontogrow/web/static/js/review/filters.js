@@ -38,6 +38,7 @@ export function filterBar(filters, overview, branch, changed) {
       showBranch(next);
       set("branch", next?.id);
     };
+    const options = { placeholder: "Any branch", offers: (hit) => !hit.obsolete };
     const chosen = () =>
       h(
         "button.chosen",
@@ -45,7 +46,7 @@ export function filterBar(filters, overview, branch, changed) {
         h("span", label(node)),
         "×",
       );
-    fill(branchPlace, node ? chosen() : picker("Branch", choose, { placeholder: "Any branch" }));
+    fill(branchPlace, node ? chosen() : picker("Branch", choose, options));
   }
   showBranch(branch);
 

@@ -4,8 +4,12 @@ import { count, fill, h } from "../dom.js";
 import { curie, dialog, field, key, label, select } from "../parts.js";
 import { picker } from "../picker.js";
 
-const RELATIONS = { is_a: "is a", part_of: "is part of", synonym: "is a synonym of" };
-const OTHER = "skos:related";
+const RELATIONS = {
+  is_a: "is a",
+  part_of: "is part of",
+  synonym: "is a synonym of",
+  "skos:related": "is related to",
+};
 const SCOPES = ["exact", "narrow", "broad", "related"];
 const REASONS = [
   "Already in the ontology",
@@ -16,9 +20,21 @@ const REASONS = [
   "Wrong relation",
 ];
 
+/** A category from a table of seeds belongs to no ontology. */
+const canBeParent = (hit) => !hit.obsolete && Boolean(hit.ontology);
+
+/** `start` may ask for a term in place of a synonym, or the reverse. An edge stays an edge. */
+function relationMenu({ kind, relation }, start, onchange) {
+  const names = { ...RELATIONS, [relation]: RELATIONS[relation] ?? relation };
+  if (kind === "edge") delete names.synonym;
+  else if (start === "synonym") relation = "synonym";
+  else if (start === "term" && kind === "synonym") relation = "is_a";
+  return select(Object.entries(names), relation, { onchange });
+}
+
 /**
  * Edit `item`, or the parents and relation of `amount` items at once. `start` is what the curator
- * came for: "name", "parent" or "synonym". `accept` gets the edits.
+ * came for: "name", "parent", "synonym" or "term". `accept` gets the edits.
  */
 export function editForm(item, amount, start, accept) {
   const { entry } = item;
@@ -29,24 +45,19 @@ export function editForm(item, amount, start, accept) {
     SCOPES.map((scope) => [scope, scope]),
     item.scope ?? "exact",
   );
-  const relations = { [entry.relation]: entry.relation, ...RELATIONS, [OTHER]: "is related to" };
-  const order = [...new Set([...Object.keys(RELATIONS), OTHER, entry.relation])];
-  const relation = select(
-    order.filter((id) => !isEdge || id !== "synonym").map((id) => [id, relations[id]]),
-    start === "synonym" && !isEdge ? "synonym" : entry.relation,
-    { onchange: draw },
-  );
+  const relation = relationMenu(entry, start, draw);
   const isSynonym = () => relation.value === "synonym";
 
   let parents = entry.targets;
   // The first choice takes the place of what was proposed; later ones add to it.
   let isProposal = entry.status === "pending" || start !== "name";
   const chosen = h("div.chips");
-  const finder = picker("Find a parent", (node) => {
+  const addParent = (node) => {
     const others = isProposal || isSynonym() ? [] : parents.filter(({ id }) => id !== node.id);
     [parents, isProposal] = [[...others, node], false];
     draw();
-  });
+  };
+  const finder = picker("Find a parent", addParent, { offers: canBeParent });
   const useSentence = () => (definition.value = item.defining_sentence);
   const scopeField = field("Scope", scope);
   const definitionField = h(
@@ -104,7 +115,7 @@ export function editForm(item, amount, start, accept) {
   (start === "name" && isSingle && !isEdge ? name : finder.input).focus();
 }
 
-export function rejectForm(title, reject) {
+export function rejectForm(reject) {
   const choose = (text) => {
     reason.value = text;
     form.requestSubmit();
@@ -125,10 +136,11 @@ export function rejectForm(title, reject) {
       key(String(place + 1)),
     );
   const content = [h("div.reasons", REASONS.map(choice)), field("Another reason, or none", reason)];
-  const form = dialog(title, content, {
+  const form = dialog("Why reject?", content, {
     // It closes at once, so that the next key press is for the next item.
     submit: () => void reject(reason.value),
     action: ["Reject", key("↵")],
     tone: "danger",
   });
+  return form;
 }

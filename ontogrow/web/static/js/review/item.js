@@ -1,7 +1,7 @@
 // One suggestion or fact: what is proposed, the sentences for it, and where it would stand.
 
 import { address } from "../api.js";
-import { count, h } from "../dom.js";
+import { count, h, number, plural } from "../dom.js";
 import {
   curie,
   flags,
@@ -21,13 +21,20 @@ const ANCESTORS_SHOWN = 4;
 
 export const verdict = (entry) => (entry.kind === "fact" ? FACT_VERDICTS : VERDICTS)[entry.status];
 
+/** What was decided, with the place that an accepted item got, since a key may have changed it. */
+export function outcome(entry) {
+  const place = `: ${relationName(entry.relation)} ${entry.targets.map(label).join(", ")}`;
+  return `${verdict(entry)} “${entry.name}”${entry.status === "accepted" ? place : ""}`;
+}
+
 /** `acceptWith` is called with the number of an alternative that the curator clicks. */
 export function itemView(item, acceptWith) {
   const { entry } = item;
   const figures = [
-    entry.score != null && [percent(entry.score), entry.kind === "fact" ? "confidence" : "score"],
-    item.mentions && count(item.mentions, "mention").split(" "),
-    item.documents && count(item.documents, "document").split(" "),
+    entry.score != null &&
+      figure(percent(entry.score), entry.kind === "fact" ? "confidence" : "score"),
+    item.mentions && figure(number(item.mentions), plural(item.mentions, "mention")),
+    item.documents && figure(number(item.documents), plural(item.documents, "document")),
   ];
   const target = (node) => h("span.target", termLink(node), " ", curie(node.id));
   const heading = h(
@@ -41,7 +48,7 @@ export function itemView(item, acceptWith) {
     ),
     h(
       "p.figures",
-      figures.map((figure) => figure && h("span", h("b", figure[0]), " ", figure[1])),
+      figures,
       h(
         "span.tags",
         item.methods.map((method) => tag(method)),
@@ -55,7 +62,7 @@ export function itemView(item, acceptWith) {
     item.known_parents.length > 0 &&
       h(
         "p.banner.plain",
-        termLink({ id: item.term }),
+        termLink({ id: item.term, name: entry.name }),
         " is so far under ",
         item.known_parents.map(listed),
         ".",
@@ -72,6 +79,8 @@ export function itemView(item, acceptWith) {
   );
   return [article, h("aside", { "aria-label": "In the ontology" }, place(item, acceptWith))];
 }
+
+const figure = (value, unit) => h("span", h("b", value), " ", unit);
 
 const listed = (node, place) => [place && ", ", termLink(node)];
 

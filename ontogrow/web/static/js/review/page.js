@@ -8,12 +8,15 @@ import { orcid, reviewer } from "../reviewer.js";
 import { remember } from "../router.js";
 import { filterBar } from "./filters.js";
 import { editForm, rejectForm } from "./forms.js";
-import { itemView, verdict } from "./item.js";
+import { itemView, outcome, verdict } from "./item.js";
 import { Queue } from "./queue.js";
 
 const FILTERS = ["status", "kind", "ontology", "method", "branch", "text"];
 // The ids of each action in this tab, newest last. It outlasts a visit to another page.
 const done = [];
+
+const nameOf = (entries) =>
+  entries.length > 1 ? count(entries.length, "item") : `“${entries[0].name}”`;
 
 export async function reviewPage(parameters, signal) {
   const filters = Object.fromEntries(FILTERS.map((name) => [name, parameters[name]]));
@@ -29,7 +32,7 @@ export async function reviewPage(parameters, signal) {
 
 class Review {
   item = null;
-  #ahead = new Map();
+  #ahead = new Map(); // the next pending item, by its id, fetched before it is asked for
   #turn = Promise.resolve();
 
   constructor(filters, overview, branch, signal) {
@@ -40,48 +43,9 @@ class Review {
     });
     this.bar = filterBar(filters, overview, branch, () => this.reload());
     this.stage = h("div.stage", { tabindex: -1 });
-
-    const turn = (action) => () => this.#inTurn(action);
-    const keys = {
-      a: turn(() => this.decide("accept")),
-      1: turn(() => this.acceptWith(0)),
-      2: turn(() => this.acceptWith(1)),
-      e: turn(() => this.edit("name")),
-      p: turn(() => this.edit("parent")),
-      y: turn(() => this.edit("synonym")),
-      r: () => this.askReason(),
-      R: turn(() => this.decide("reject")),
-      s: turn(() => this.move(1, { pendingOnly: this.item?.entry.status === "pending" })),
-      j: turn(() => this.move(1)),
-      k: turn(() => this.move(-1)),
-      x: turn(() => this.toggle()),
-      J: turn(() => this.toggle(true) ?? this.move(1)),
-      u: turn(() => this.undo()),
-      f: () => this.#showList(true) ?? this.bar.focus(),
-      Escape: () => this.queue.select([...this.queue.selected], false),
-    };
+    const keys = this.#keys();
     bind({ ...keys, ArrowDown: keys.j, ArrowUp: keys.k }, signal);
-
-    const button = (tone, text, name, onclick = keys[name]) =>
-      h(
-        `button.${tone}`,
-        { onclick, "aria-keyshortcuts": name },
-        h("span", text),
-        name && key(name),
-      );
-    this.buttons = {
-      accept: button("primary", "Accept", "a"),
-      edit: button("plain", "Edit", "e"),
-      reject: button("danger", "Reject", "r"),
-      skip: button("quiet", "Skip", "s"),
-      withdraw: button(
-        "quiet",
-        "Take back",
-        null,
-        turn(() => this.undo(this.#subjects(), true)),
-      ),
-      undo: button("quiet", "Undo", "u"),
-    };
+    this.buttons = this.#buttons(keys);
     const { accept, edit, reject, skip, withdraw, undo } = this.buttons;
     this.selection = h("span.selection.grow");
     this.opener = h("button.opener", {
@@ -100,6 +64,51 @@ class Review {
       h("div.actions", accept, edit, reject, skip, this.selection, withdraw, undo),
     );
     this.#showList(false);
+  }
+
+  #keys() {
+    const turn = (action) => () => this.#inTurn(action);
+    return {
+      a: turn(() => this.decide("accept")),
+      1: turn(() => this.acceptWith(0)),
+      2: turn(() => this.acceptWith(1)),
+      e: turn(() => this.edit("name")),
+      p: turn(() => this.edit("parent")),
+      y: turn(() => this.edit("synonym")),
+      t: turn(() => this.edit("term")),
+      r: () => this.askReason(),
+      R: turn(() => this.decide("reject")),
+      s: turn(() => this.move(1, { pendingOnly: this.item?.entry.status === "pending" })),
+      j: turn(() => this.move(1)),
+      k: turn(() => this.move(-1)),
+      x: turn(() => this.toggle()),
+      J: turn(() => {
+        this.toggle(true);
+        return this.move(1);
+      }),
+      u: turn(() => this.undo()),
+      f: () => {
+        this.#showList(true);
+        this.bar.focus();
+      },
+      Escape: () => this.queue.select([...this.queue.selected], false),
+    };
+  }
+
+  #buttons(keys) {
+    const button = (tone, text, name) => {
+      const attributes = { onclick: keys[name], "aria-keyshortcuts": name };
+      return h(`button.${tone}`, attributes, h("span", text), key(name));
+    };
+    const takeBack = () => this.#inTurn(() => this.undo(this.#subjects(), true));
+    return {
+      accept: button("primary", "Accept", "a"),
+      edit: button("plain", "Edit", "e"),
+      reject: button("danger", "Reject", "r"),
+      skip: button("quiet", "Skip", "s"),
+      withdraw: h("button.quiet", { onclick: takeBack }, "Take back"),
+      undo: button("quiet", "Undo", "u"),
+    };
   }
 
   async reload(id) {
@@ -137,9 +146,7 @@ class Review {
   }
 
   async decide(action, details = {}) {
-    const ids = this.#subjects();
-    const before = ids.map((id) => this.queue.entries.get(id) ?? this.item.entry);
-    const changing = before.filter(
+    const changing = this.#subjectEntries().filter(
       (entry) => entry.status !== `${action}ed` || Object.values(details).some(Boolean),
     );
     if (!changing.length) return this.move(1);
@@ -154,13 +161,20 @@ class Review {
       ...details,
     });
     done.push(entries.map((entry) => entry.id));
-    const what = entries.length > 1 ? count(entries.length, "item") : `“${entries[0].name}”`;
-    toast(`${verdict(entries[0])} ${what}`);
-    const stays = this.queue.entries.get(this.queue.current)?.status === "pending";
-    if (!stays && !this.queue.neighbour(1, { pendingOnly: true })) await this.queue.loadMore();
-    const next = !stays && this.queue.neighbour(1, { pendingOnly: true });
-    const isFinished = !stays && (this.filters.status ?? "pending") === "pending";
-    await this.open(next || (isFinished ? undefined : this.queue.current));
+    const [first] = entries;
+    toast(entries.length > 1 ? `${verdict(first)} ${nameOf(entries)}` : outcome(first));
+    await this.open(await this.#afterDecision());
+  }
+
+  /** The id to show next; none once the pending items have run out. */
+  async #afterDecision() {
+    const { queue } = this;
+    // A decision on the selected items may have left the current one out.
+    if (queue.entries.get(queue.current)?.status === "pending") return queue.current;
+    const nextPending = () => queue.neighbour(1, { pendingOnly: true });
+    if (!nextPending()) await queue.loadMore();
+    const listsPending = (this.filters.status ?? "pending") === "pending";
+    return nextPending() ?? (listsPending ? undefined : queue.current);
   }
 
   acceptWith(place) {
@@ -179,7 +193,12 @@ class Review {
   askReason() {
     if (this.buttons.reject.disabled) return;
     const reject = (reason) => this.#inTurn(() => this.decide("reject", { reason }));
-    rejectForm("Why reject?", reject);
+    // It opens at once to catch the next key, but earlier keys may yet change the item.
+    const heading = rejectForm(reject).querySelector("h2");
+    this.#inTurn(() => {
+      const entries = this.#subjectEntries();
+      if (entries.length) fill(heading, `Why reject ${nameOf(entries)}?`);
+    });
   }
 
   async undo(ids = done.at(-1), overrule = false) {
@@ -191,8 +210,8 @@ class Review {
       throw error;
     });
     forget();
-    toast(`Undone: ${ids.length > 1 ? count(ids.length, "item") : `“${entries[0]?.name}”`}`);
-    await this.open(entries[0]?.id);
+    toast(`Undone: ${nameOf(entries)}`);
+    await this.open(entries[0].id);
   }
 
   /** Keys may come faster than the disk confirms. Each action waits for the one before. */
@@ -203,9 +222,14 @@ class Review {
     return result.then();
   }
 
+  /** The ids that an action applies to: the selected ones, or else the one on show. */
   #subjects() {
     if (this.queue.selected.size) return [...this.queue.selected];
     return this.item ? [this.item.entry.id] : [];
+  }
+
+  #subjectEntries() {
+    return this.#subjects().map((id) => this.queue.entries.get(id) ?? this.item.entry);
   }
 
   async #send(action, body) {

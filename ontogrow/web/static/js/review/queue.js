@@ -43,19 +43,22 @@ export class Queue {
     this.#add(page);
   }
 
-  loadMore() {
+  /** Callers share the request that is under way. */
+  async loadMore() {
+    if (!this.#hasMore) return;
+    this.#loadingMore ??= this.#fetchMore().finally(() => (this.#loadingMore = null));
+    await this.#loadingMore;
+  }
+
+  async #fetchMore() {
     const { entries } = this;
     const status = this.filters.status ?? "pending";
     const matching = [...entries.values()].filter((e) => [e.status, "any"].includes(status));
     // The pages overlap, because colleagues take entries out of the queue meanwhile.
     const offset = Math.max(0, matching.length - PAGE);
-    this.#loadingMore ??=
-      this.#hasMore &&
-      get("queue", { ...this.filters, offset, limit: 2 * PAGE })
-        .then((page) => entries === this.entries && this.#add(page, offset))
-        .finally(() => (this.#loadingMore = null));
-    this.#loadingMore ||= null;
-    return this.#loadingMore;
+    const page = await get("queue", { ...this.filters, offset, limit: 2 * PAGE });
+    // Other filters may have replaced the list meanwhile.
+    if (entries === this.entries) this.#add(page, offset);
   }
 
   /** The id before or after the current one, leaving out the decided ones if `pendingOnly`. */
