@@ -121,7 +121,7 @@ def test_a_synonym_becomes_a_term_below_its_target(page, knowledge):
     page.keyboard.press("t")
     expect(page.get_by_label("Relation")).to_have_value("is_a")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_have_text("Accepted “lung fever”: is a pneumonia")
+    expect(page.get_by_role("status")).to_have_text("Accepted “lung fever”: under pneumonia")
     assert decided(knowledge, "kind", "term") == {"fever": ("term", "EX:NEW0000001")}
 
 
@@ -129,6 +129,16 @@ def test_the_reason_is_asked_for_the_item_that_will_be_rejected(page):
     review(page)
     page.keyboard.type("ar")
     expect(page.get_by_role("dialog")).to_contain_text("Why reject “acute velmar lung”?")
+
+
+def test_a_decision_that_outlived_its_suggestion_can_be_taken_back(page, knowledge):
+    knowledge.reject(["velmar", "acute"])
+    clinic.suggest(knowledge, clinic.SUGGESTIONS[1:])
+    review(page, "status=rejected&item=velmar")
+    page.get_by_role("button", name="Take back").click()
+    expect(page.get_by_role("status")).to_contain_text("Undone")
+    shows(page, "acute velmar lung")
+    expect(page.locator(".entries li")).to_have_count(1)
 
 
 def test_several_at_once_under_the_reviewers_name_and_one_undo(page, knowledge):

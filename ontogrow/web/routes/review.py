@@ -1,11 +1,13 @@
 """The queue and the decisions."""
 
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from kb.browsing.pages import Entry, Item, Kind, Queue, Status
+from kb.decisions.session import UnknownItemError
 from ontogrow.web.routes import MAX_PAGE, Knowledge, Limit, Offset, Text, records
 
 router = APIRouter(tags=["Review"])
@@ -89,9 +91,16 @@ def reject(knowledge: Knowledge, action: Rejection) -> list[Entry]:
 
 @router.post("/undo")
 def undo(knowledge: Knowledge, action: Action) -> list[Entry]:
-    """Take back the last decision on each item. Another reviewer's needs `overrule`."""
+    """Take back the last decision on each item. Another reviewer's needs `overrule`.
+
+    The reply leaves out an item that only its decision had kept in the queue.
+    """
     knowledge.undo(**action.model_dump())
-    return knowledge.entries(action.ids)
+    entries = []
+    for item in action.ids:
+        with suppress(UnknownItemError):
+            entries += knowledge.entries([item])
+    return entries
 
 
 @router.get("/acceptance")

@@ -23,7 +23,8 @@ export const verdict = (entry) => (entry.kind === "fact" ? FACT_VERDICTS : VERDI
 
 /** What was decided, with the place that an accepted item got, since a key may have changed it. */
 export function outcome(entry) {
-  const place = `: ${relationName(entry.relation)} ${entry.targets.map(label).join(", ")}`;
+  const relation = entry.relation === "is_a" ? "under" : relationName(entry.relation);
+  const place = `: ${relation} ${entry.targets.map(label).join(", ")}`;
   return `${verdict(entry)} “${entry.name}”${entry.status === "accepted" ? place : ""}`;
 }
 

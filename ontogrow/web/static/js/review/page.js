@@ -210,6 +210,10 @@ class Review {
       throw error;
     });
     forget();
+    if (entries.length < ids.length) {
+      toast("Undone. What the last run no longer proposes has left the queue.");
+      return this.reload();
+    }
     toast(`Undone: ${nameOf(entries)}`);
     await this.open(entries[0].id);
   }
