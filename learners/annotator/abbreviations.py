@@ -19,13 +19,16 @@ DEFINITIONS = {
     "end": pl.UInt32,
     "short_start": pl.UInt32,
 }
-SHORT_FORM = r"[^\W_][\w'’/+&.-]{1,11}"
+LONGEST_SHORT_FORM = 12
+SHORT_FORM = rf"[^\W_][\w'’/+&.-]{{1,{LONGEST_SHORT_FORM - 1}}}"
 # Up to the closing bracket, or to a remark such as a citation.
 BRACKETED = re.compile(rf"\((?:({SHORT_FORM})|([^\W_][^()\n;,=<>]{{5,100}}))(?:\)|[;,] )")
 SHORT_FORM_BEFORE = re.compile(rf"(?<!\S)({SHORT_FORM}) $")
 # A long form lies within one clause, and this many characters.
 CLAUSE_END = re.compile(r"[.?!;:,]\s|[\n\t]|\s[(\[]")
-LONGEST = 120
+LONGEST_CLAUSE = 120
+# Beyond one for each letter. This is the bound of Schwartz and Hearst.
+EXTRA_WORDS = 5
 WORD = re.compile(r"[^\W_]+")
 LINKING_WORDS = frozenset("a an and as at by for from in is of on or the to was were with".split())
 
@@ -48,16 +51,18 @@ def find_abbreviations(texts: pl.Series) -> pl.DataFrame:
 def _definitions(text: str) -> Iterator[tuple[str, int, int, int]]:
     for bracket in BRACKETED.finditer(text):
         opening = bracket.start()
-        if short := bracket[1]:
-            if _looks_short(short) and text[opening - 1 : opening].isspace():
-                before = text[max(0, opening - LONGEST) : opening].rstrip(" ,")
-                end = max(0, opening - LONGEST) + len(before)
-                if length := _long_form_length(short, CLAUSE_END.split(before)[-1]):
-                    yield short, end - length, end, opening + 1
-        elif named := SHORT_FORM_BEFORE.search(text, max(0, opening - 13), opening):
-            short, long = named[1], bracket[2]
-            if _looks_short(short) and _long_form_length(short, long) == len(long):
-                yield short, opening + 1, bracket.end(2), named.start()
+        short, long = bracket.groups()
+        if short and _looks_short(short) and text[opening - 1 : opening].isspace():
+            earliest = max(0, opening - LONGEST_CLAUSE)
+            before = text[earliest:opening].rstrip(" ,")
+            if length := _long_form_length(short, CLAUSE_END.split(before)[-1]):
+                end = earliest + len(before)
+                yield short, end - length, end, opening + 1
+        elif long:
+            earliest = max(0, opening - LONGEST_SHORT_FORM - 1)
+            named = SHORT_FORM_BEFORE.search(text, earliest, opening)
+            if named and _looks_short(named[1]) and _long_form_length(named[1], long) == len(long):
+                yield named[1], opening + 1, bracket.end(2), named.start()
 
 
 @lru_cache(maxsize=1 << 14)
@@ -73,25 +78,30 @@ def _long_form_length(short: str, clause: str) -> int:
     letters = [letter.lower() for letter in short if letter.isalnum()]
     if short[-1] == "s" and short[-2].isupper():
         letters.pop()  # a plural
-    words = list(WORD.finditer(clause))[-min(len(letters) + 5, 2 * len(letters) + 1) :]
+    words = list(WORD.finditer(clause))[-min(len(letters) + EXTRA_WORDS, 2 * len(letters) + 1) :]
+    # A word gains a point if it starts with a letter of the short form, and loses one if not.
     unused = letters.copy()
     fit, best_fit, best_length = 0, -len(letters), 0
     for word in reversed(words):
         spelled = word[0].lower()
         if word[0] == short:
             break
-        if spelled[0] in unused and spelled not in LINKING_WORDS:
+        if spelled in LINKING_WORDS:
+            continue
+        if spelled[0] in unused:
             unused.remove(spelled[0])
             fit += 1
-        elif spelled not in LINKING_WORDS:
+        else:
             fit -= 1
-        if spelled[0] != letters[0] or spelled in LINKING_WORDS or fit <= best_fit:
-            continue
         start = word.start()
-        remaining = iter(clause[start:].lower())
-        if all(letter in remaining for letter in letters):
+        if spelled[0] == letters[0] and fit > best_fit and _holds_in_order(clause[start:], letters):
             # "5-hydroxytryptamine (HT)" does not start after the hyphen.
             best_fit, best_length = fit, len(clause) - clause.rfind(" ", 0, start) - 1
     long = clause[len(clause) - best_length :].lstrip("\"'“‘([")
     is_whole = long.count("(") == long.count(")") and not long.endswith(")")
     return len(long) if is_whole and len(long) > len(short) + 1 else 0
+
+
+def _holds_in_order(text: str, letters: list[str]) -> bool:
+    remaining = iter(text.lower())
+    return all(letter in remaining for letter in letters)

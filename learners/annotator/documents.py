@@ -6,7 +6,7 @@ import polars as pl
 
 from kb.schema.corpus import Document
 from learners.annotator.index import Index
-from learners.annotator.mentions import find_in_shard
+from learners.annotator.mentions import find_mentions
 from loaders.text import tag
 from loaders.text.batches import in_batches, in_parts
 
@@ -45,7 +45,7 @@ def _find(
     index: Index, documents: list[Document], places: pl.DataFrame, longest: bool
 ) -> pl.DataFrame:
     sentences, tokens = tag(documents)
-    found = find_in_shard(index, sentences, tokens, longest=longest)
+    found = find_mentions(index, sentences, tokens, longest=longest)
     homes = sentences.select("document", "start", is_title=pl.col("kind") == "title")
     homes = homes[found["sentence"]]
     rows, offsets = places[homes["document"]]

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from kb.hierarchy import Hierarchy
-from kb.schema.ontology import EDGES, ROOT
+from kb.schema.ontology import ROOT
 from learners.annotator import variants
 from learners.annotator.context import describing_words
 from learners.annotator.english import LARGE_TAXON, VAGUE_WORDS, derived_forms, word_frequencies
@@ -76,28 +76,16 @@ class Index:
         return entries.hstack(terms).filter("is_wanted").drop("is_wanted")
 
 
-def build_index(
-    names: pl.DataFrame, *, terms: pl.DataFrame | None = None, edges: pl.DataFrame | None = None
-) -> Index:
-    """Index a table of term, text and key, and optionally scope and ontology.
-
-    With `terms` and `edges`, as a knowledge base stores them, obsolete terms are left out and
-    the choice among terms with one name is better informed.
-    """
-    defaults = {"scope": "label", "ontology": ""}
-    names = names.with_columns(
-        pl.lit(value).alias(column) for column, value in defaults.items() if column not in names
-    )
-    edges = EDGES.empty() if edges is None else edges.filter(pl.col("object") != ROOT)
+def build_index(names: pl.DataFrame, *, terms: pl.DataFrame, edges: pl.DataFrame) -> Index:
+    """Index the names of the terms that are not obsolete, from the tables of a knowledge base."""
+    edges = edges.filter(pl.col("object") != ROOT)
     edges = edges.with_columns(is_inner=pl.col("subject").is_in(edges["object"].unique().implode()))
-    described = _described(_terms_of(names) if terms is None else terms, edges)
+    described = _described(terms, edges)
     listed = _listed(names, described)
     written = _with_variants(listed)
     hashes, beginnings = phrase_hashes(written["key"])
     phrases = rewordable(listed.filter(~pl.col("is_taxon")))
-    forms = derived_forms(phrases["words"].explode().drop_nulls().unique())
-    forms = forms.unique("form", keep="first", maintain_order=True)
-    nouns = pl.DataFrame({column.name: word_hashes(column) for column in forms})
+    nouns = _nouns_by_form(phrases["words"].explode().drop_nulls())
     reworded = reworded_hashes(phrases["words"], nouns)
 
     entries = pl.concat(
@@ -122,14 +110,9 @@ def build_index(
     )
 
 
-def _terms_of(names: pl.DataFrame) -> pl.DataFrame:
-    unknown = pl.lit(None, pl.String)
-    return (
-        names.sort(pl.col("scope") != "label", maintain_order=True)
-        .unique("term", keep="first", maintain_order=True)
-        .select("ontology", id="term", name="text")
-        .with_columns(definition=unknown, namespace=unknown, rank=unknown, obsolete=False)
-    )
+def _nouns_by_form(words: pl.Series) -> pl.DataFrame:
+    forms = derived_forms(words.unique()).unique("form", keep="first", maintain_order=True)
+    return pl.DataFrame({column.name: word_hashes(column) for column in forms})
 
 
 def _described(terms: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:

@@ -24,6 +24,10 @@ from loaders.text.words import SOFT_HYPHEN, Words
 PIECE = rf"['’][sS]$|['’][sS]-|[\p{{L}}\p{{M}}{SOFT_HYPHEN}]+|\p{{N}}+|(?s:.)"
 # Punctuation that parts two phrases, unless the name has it too.
 BREAK = r"[.,;:!?()\[\]{}=<>|•—]"
+# Above every offset, so that a sentence's number and an offset in it make one sortable number.
+OFFSET_LIMIT = 2**32
+# Punctuation beside a word of up to this length, and with no space, lies within a name: "Ca(2+)".
+SHORT_WORD = 2
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,9 @@ class KeyWords:
             longer = goes_on[last]
             first, last = first[longer], last[longer] + 1
             hashes = hashes[longer] * np.uint64(BASE) + self.key[last]
-        return as_spans(found)
+        return pl.DataFrame(
+            list(map(np.concatenate, zip(*found, strict=True))), ["first", "last", "hash"]
+        )
 
     def are(self, keys: list[str]) -> Flags:
         return among(self.key, keys)
@@ -72,12 +78,12 @@ class KeyWords:
 
     def at(self, sentences: pl.Series, offsets: pl.Series) -> Places:
         """The first word that starts at or after each offset in a sentence."""
-        wanted = sentences.to_numpy().astype(np.int64) << 32 | offsets.to_numpy()
+        wanted = sentences.to_numpy().astype(np.int64) * OFFSET_LIMIT + offsets.to_numpy()
         return np.searchsorted(self._places, wanted)
 
     @cached_property
     def _places(self) -> Places:
-        return self.sentence << 32 | self.start
+        return self.sentence * OFFSET_LIMIT + self.start
 
     def locate(self, spans: pl.DataFrame) -> pl.DataFrame:
         """Add to rows of first and last word their place, and how many breaks lie within."""
@@ -90,11 +96,6 @@ class KeyWords:
             end=self.end[last],
             breaks=breaks[last] - breaks[first],
         )
-
-
-def as_spans(parts: list[tuple[Places, Places, Hashes]]) -> pl.DataFrame:
-    first, last, hashes = map(np.concatenate, zip(*parts, strict=True))
-    return pl.DataFrame({"first": first, "last": last, "hash": hashes})
 
 
 def written(spans: pl.DataFrame, sentences: pl.DataFrame) -> pl.Series:
@@ -127,8 +128,7 @@ def split_words(tokens: pl.DataFrame) -> KeyWords:
         closes=pieces["closes"].to_numpy()[piece],
         after_break=np.diff(breaks, prepend=0) > 0,
     )
-    # "Ca(2+)" and "1,2-diol" are written in one piece, and their punctuation parts nothing.
-    is_long = words.end - words.start > 2
+    is_long = words.end - words.start > SHORT_WORD
     is_apart = (words.start[1:] - words.end[:-1] > 1) | (is_long[1:] & is_long[:-1])
     return replace(words, after_break=words.after_break & np.append(False, is_apart)[: len(words)])
 

@@ -5,6 +5,7 @@ A phrase is taken as its head and the set of its modifiers. So "carcinoma of the
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +13,7 @@ import polars as pl
 
 from learners.annotator.english import ARTICLES, DESIGNATORS, FUNCTION_WORDS, PREPOSITIONS
 from learners.annotator.hashes import Filter, Flags, Hashes, Places, among, word_hashes
-from learners.annotator.key_words import KeyWords, as_spans
+from learners.annotator.key_words import KeyWords
 
 MAX_WORDS = 5
 MAX_SKIPPED = 2
@@ -73,6 +74,35 @@ def reworded_hashes(phrases: pl.Series, nouns: pl.DataFrame) -> Hashes:
     return sums + HEAD * keys[np.maximum(heads, starts)]
 
 
+@dataclass(frozen=True)
+class _Content:
+    """The nouns, adjectives and numbers of a text: one array per property, an item per word."""
+
+    places: Places  # among all its words
+    phrase: Places  # the same number for the words of one phrase
+    links: Places  # how many prepositions came before
+    keys: Hashes
+    stems: Hashes  # with each adjective's noun in its place
+    may_open: Flags
+    may_close: Flags
+    may_head: Flags
+    may_skip: Flags
+
+    def windows(self, width: int) -> Places:
+        """A row for each run of so many words that lies in one phrase, with one link at most."""
+        first = np.flatnonzero(self.may_open[: max(0, len(self.places) - width + 1)])
+        last = first + width - 1
+        is_one_phrase = self.phrase[last] == self.phrase[first]
+        fits = is_one_phrase & (self.links[last] - self.links[first] <= 1) & self.may_close[last]
+        return first[fits, None] + np.arange(width)
+
+    def heads(self, windows: Places) -> Places:
+        """The last word before the preposition that can be a head, or else the first word."""
+        first = windows[:, :1]
+        may_head = (self.links[windows] == self.links[first]) & self.may_head[windows]
+        return np.where(may_head, windows, first).max(axis=1)
+
+
 def reworded_spans(
     words: KeyWords, tags: pl.Series, nouns: pl.DataFrame, known: Filter
 ) -> pl.DataFrame:
@@ -80,45 +110,48 @@ def reworded_spans(
 
     `tags` holds the part of speech of each word.
     """
+    content = _content_words(words, tags, nouns)
+    found = []
+    for width in range(2, MAX_WORDS + MAX_SKIPPED + 1):
+        windows = content.windows(width)
+        heads = content.heads(windows)
+        whole = content.stems[windows].sum(axis=1) + HEAD * content.keys[heads]
+        for skipped in _skips(width):
+            left_out = windows[:, skipped]
+            hashes = whole - content.stems[left_out].sum(axis=1)
+            may_skip = content.may_skip[left_out] & (left_out != heads[:, None])
+            hits = np.flatnonzero(may_skip.all(axis=1))
+            hits = hits[known.passes(hashes[hits])]
+            first, last = content.places[windows[hits, 0]], content.places[windows[hits, -1]]
+            found.append((first, last, hashes[hits], np.full(len(hits), len(skipped), np.int32)))
+    return pl.DataFrame(
+        list(map(np.concatenate, zip(*found, strict=True))), ["first", "last", "hash", "skipped"]
+    )
 
-    def tagged(*wanted: str) -> Flags:
-        return tags.is_in(wanted).to_numpy()
 
+def _content_words(words: KeyWords, tags: pl.Series, nouns: pl.DataFrame) -> _Content:
     is_preposition = words.are(PREPOSITIONS)
-    is_article = words.are(ARTICLES) & np.roll(is_preposition, 1)
-    is_content = tagged("NOUN", "PROPN", "ADJ", "NUM") & ~is_preposition & ~is_article
+    is_linking = is_preposition | (words.are(ARTICLES) & np.roll(is_preposition, 1))
+    is_content = tags.is_in(["NOUN", "PROPN", "ADJ", "NUM"]).to_numpy() & ~is_linking
     is_cut = words.after_break | (words.sentence != np.roll(words.sentence, 1))
-    phrase = np.cumsum(is_cut | ~(is_content | is_preposition | is_article))
     places = np.flatnonzero(is_content)
-    phrase, links = phrase[places], np.cumsum(is_preposition)[places]
-    keys = words.key[places]
-    stems = as_nouns(keys, nouns)
-    may_head, may_skip = ~among(keys, DESIGNATORS), tagged("ADJ")[places]
-    may_skip &= (np.bincount(words.token) == 1)[words.token[places]]
+    phrase = np.cumsum(is_cut | ~(is_content | is_linking))[places]
+    links = np.cumsum(is_preposition, dtype=np.int64)[places]
     # "Growth of the heart valve" is not "heart growth": the phrase must end with the name.
     ends_phrase = np.append((np.diff(phrase) > 0) | (np.diff(links) > 0), True)
-
-    found = [(places[:0], places[:0], keys[:0])]
-    skips = [places[:0]]
-    starts = np.flatnonzero(words.opens[places])
-    for width in range(2, MAX_WORDS + MAX_SKIPPED + 1):
-        starts = starts[starts + width <= len(places)]
-        ends = starts + width - 1
-        starts = starts[(phrase[ends] == phrase[starts]) & (links[ends] - links[starts] <= 1)]
-        ends = starts + width - 1
-        first = starts[ends_phrase[ends] & words.closes[places[ends]]]
-        window = first[:, None] + np.arange(width)
-        before_link = (links[window] == links[first, None]) & may_head[window]
-        head = np.where(before_link, window, first[:, None]).max(axis=1)
-        whole = stems[window].sum(axis=1) + HEAD * keys[head]
-        for skipped in _skips(width):
-            left_out = window[:, skipped]
-            hashes = whole - stems[left_out].sum(axis=1)
-            hits = np.flatnonzero((may_skip[left_out] & (left_out != head[:, None])).all(axis=1))
-            hits = hits[known.passes(hashes[hits])]
-            found.append((places[first[hits]], places[window[hits, -1]], hashes[hits]))
-            skips.append(np.full(len(hits), len(skipped)))
-    return as_spans(found).with_columns(skipped=np.concatenate(skips).astype(np.int32))
+    is_whole_token = (np.bincount(words.token) == 1)[words.token[places]]
+    keys = words.key[places]
+    return _Content(
+        places,
+        phrase,
+        links,
+        keys,
+        stems=as_nouns(keys, nouns),
+        may_open=words.opens[places],
+        may_close=words.closes[places] & ends_phrase,
+        may_head=~among(keys, DESIGNATORS),
+        may_skip=tags.is_in(["ADJ"]).to_numpy()[places] & is_whole_token,
+    )
 
 
 def _skips(width: int) -> Iterator[Places]:

@@ -8,10 +8,8 @@ from kb.corpus import Corpus, Shard
 from learners.enrich import patterns
 from learners.phrases import phrase_keys, span_keys, span_texts
 
-# Liu's sizes.
-SENTENCES_PER_PATTERN = 50
+# Like Liu, leave out a pattern that is rarer than this.
 FEWEST_SENTENCES = 25
-PAIRS_PER_METHOD = 100
 # Church's and Lin's methods say that two phrases are related, but not how.
 UNTYPED = "skos:related"
 

@@ -26,6 +26,7 @@ RELATION_SETS = (
 ).split()
 # The places to which each method's threshold is swept.
 DECIMALS = {"church": 1, "lin": 2}
+# The first suggestions make a curve jump about, and would set the scale of its picture.
 STEADY_FROM = 50
 CURVE_COLUMNS = [
     "method",
@@ -82,16 +83,16 @@ class Trial:
         min_count = church.MIN_COUNT if method == "church" else lin.MIN_COUNT
         vocabulary = Vocabulary.of(self.corpus, self.anchors, min_count)
         curves = (
-            curve(pairs.filter(self._counts), self.reference, DECIMALS[method]).with_columns(
+            curve(pairs.filter(self._is_judged), self.reference, DECIMALS[method]).with_columns(
                 method=pl.lit(method), setting=pl.lit(setting)
             )
             for setting, pairs in self._pairs(method, vocabulary)
         )
-        is_right = vocabulary.phrases.filter(self._counts)["key"].is_in(self.reference.implode())
+        is_right = vocabulary.phrases.filter(self._is_judged)["key"].is_in(self.reference.implode())
         return pl.concat(curves).select(CURVE_COLUMNS), int(is_right.sum()) / max(1, len(is_right))
 
     @property
-    def _counts(self) -> pl.Expr:
+    def _is_judged(self) -> pl.Expr:
         return ~pl.col("key").is_in(self.ignored.implode())
 
     def _pairs(self, method: str, vocabulary: Vocabulary) -> Iterator[tuple[str, pl.DataFrame]]:
@@ -156,7 +157,6 @@ def picture(curves: pl.DataFrame, by_chance: float) -> bytes:
     """One method's precision-recall curves, as PNG."""
     best = curves.sort("f1", descending=True, maintain_order=True).row(0, named=True)
     setting = "window" if best["method"] == "church" else "relations"
-    # The first few suggestions make a curve jump about, and would set the scale.
     steady = curves.filter(pl.col("suggested") >= min(STEADY_FROM, best["suggested"]))
     return draw_curves(
         steady.rename({"setting": setting}),

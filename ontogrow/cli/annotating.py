@@ -69,5 +69,7 @@ def annotate(
             break
     found = pd.concat(frames)
     show(found.head(TABLE_ROWS), Format.table)
-    if len(found) > TABLE_ROWS:
+    if found.empty:
+        print("No term was found.", file=sys.stderr)
+    elif len(found) > TABLE_ROWS:
         print(f"The first {TABLE_ROWS} rows. --format tsv or jsonl lists all.", file=sys.stderr)

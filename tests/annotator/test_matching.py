@@ -1,10 +1,7 @@
-import polars as pl
 import pytest
 
-from kb.names import name_keys
 from kb.schema.corpus import Document
-from learners.annotator import build_index, find_in_documents, find_in_shard
-from loaders.text import parse
+from learners.annotator import find_in_documents
 
 
 def test_greek_letter_meets_its_spelled_out_name(found):
@@ -156,16 +153,8 @@ def test_a_name_without_its_first_word_needs_that_word_in_the_document(found):
     assert found(terms, "Her facial expression was calm.") == []
 
 
-def test_mentions_in_a_shard_have_token_spans():
-    names = pl.DataFrame({"term": ["EX:1", "EX:2"], "text": ["velmar rash", "velmarin"]})
-    index = build_index(names.with_columns(key=name_keys(names["text"])))
-    shard = parse([Document("d", "", "Nothing here. A velmarin-like velmar rash grew.")])
-    mentions = find_in_shard(index, shard.sentences, shard.tokens)
-    words = shard.tokens["word"]
-    assert [
-        (sentence, words[first : last + 1].to_list(), term)
-        for sentence, first, last, term in mentions["sentence", "first", "last", "term"].rows()
-    ] == [(1, ["velmarin-like"], "EX:2"), (1, ["velmar", "rash"], "EX:1")]
+def test_a_mention_may_be_part_of_a_token(found):
+    assert found({"EX:1": "velmarin"}, "A velmarin-like rash grew.") == [("velmarin", "EX:1")]
 
 
 @pytest.mark.parametrize("text", ["", " ", "(?)", "(VV)", "\x00", "of the"])
