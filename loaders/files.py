@@ -28,6 +28,7 @@ ALWAYS_ALLOWED_BYTES = 64 * 2**20
 MAX_LINE_LENGTH = 50_000_000
 # For files that cannot be streamed, such as plain text, PDF and workbooks.
 MAX_WHOLE_BYTES = 256 * 2**20
+CHUNK_BYTES = 2**20
 ENCODING_SAMPLE_BYTES = 32 * 2**20
 BINARY_SAMPLE_LENGTH = 2**14
 # Text that went through an old system holds a stray control code; other data is full of them.
@@ -94,17 +95,18 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
             (DECOMPRESSORS[MARKS[mark]] for mark in MARKS if start.startswith(mark)), None
         )
         if decompress:
-            yield io.BufferedReader(_Unpacked(decompress(file), path, file), buffer_size=2**20)
+            yield io.BufferedReader(_Unpacked(decompress(file), path, file), CHUNK_BYTES)
         else:
             yield file
 
 
 def read_whole(path: Path) -> bytes:
+    content = io.BytesIO()
     with open_bytes(path) as stream:
-        data = stream.read(MAX_WHOLE_BYTES + 1)
-    if len(data) > MAX_WHOLE_BYTES:
-        raise InputError(path, f"it is over {MAX_WHOLE_BYTES >> 20} MB. Split it.")
-    return data
+        while content.write(stream.read(CHUNK_BYTES)):
+            if max(content.tell(), path.stat().st_size) > MAX_WHOLE_BYTES:
+                raise InputError(path, f"it is over {MAX_WHOLE_BYTES >> 20} MB. Split it.")
+    return content.getvalue()
 
 
 def office_parts(data: bytes, names: str, source: str | Path) -> Iterator[bytes]:

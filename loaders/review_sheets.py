@@ -1,5 +1,6 @@
 """The queue as a spreadsheet for colleagues, and their decisions on the way back."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -101,8 +102,6 @@ def _row(suggestion: Row, desk: Desk) -> Row:
 
 
 def _workbook(rows: pl.DataFrame) -> bytes:
-    from io import BytesIO
-
     from xlsxwriter import Workbook
 
     content = BytesIO()

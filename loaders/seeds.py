@@ -21,6 +21,8 @@ from loaders.tables import (
     read_table,
 )
 
+# Each two categories get a row, so seeds that stand in the wrong column would fill the memory.
+MAX_CATEGORIES = 1000
 NAME_HEADINGS = {"name", "label", "term", "synonym", "symbol", "seed", "entry"}
 
 
@@ -69,6 +71,8 @@ def read_seeds(path: Path) -> SeedTable:
             raise InputError(path, f"{seed or parent!r} has no category", f"line {line}")
         own = category_id(category)
         names.setdefault(own, category)
+        if len(names) > MAX_CATEGORIES:
+            raise InputError(path, f"there are over {MAX_CATEGORIES:,} categories", f"line {line}")
         if seed:
             seeds.append((own, seed))
         if parent:
@@ -117,13 +121,14 @@ def read_pairs(path: Path) -> pl.DataFrame:
 def read_dictionary(path: Path) -> pl.Series:
     """The names in a list or table: under headings such as `name`, or else in every cell."""
     is_table = plain_name(path).suffix.lower() in TABLE_SUFFIXES
-    cells: set[str] = set()
+    headed: set[str] = set()
+    others: set[str] = set()
     for sheet in read_sheets(path, first_full_row if is_table else _start_of_list):
-        columns = _name_columns(sheet.header)
-        if not columns:
-            cells.update(sheet.header)
-        for _, row in sheet.rows:
-            cells.update([row[place] for place in columns] or row)
+        if columns := _name_columns(sheet.header):
+            headed.update(row[place] for _, row in sheet.rows for place in columns)
+        else:
+            others.update(sheet.header, *(row for _, row in sheet.rows))
+    cells = headed or others  # beside a sheet of names, another is a cover or a legend
     names = {one_line(name) for cell in cells for name in cell.split("\t")} - {""}
     if not names:
         raise InputError(path, "it holds no name")

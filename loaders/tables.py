@@ -30,6 +30,7 @@ MARKUP = re.compile(r"\s*<(html|table|!doctype|\?xml)\b", re.IGNORECASE)
 SEPARATORS = "\t,;|"  # the most likely first
 SAMPLE_LINES = 2000
 HEADER_WITHIN_ROWS = 30
+MAX_COLUMNS = 16_384  # as in Excel
 # Empty cells count, since each takes memory.
 MAX_SHEET_CELLS = 50_000_000
 # Commas in a single column of prose split it too, but into rows of every width.
@@ -79,7 +80,7 @@ def read_table(path: Path, required: Headings, optional: Headings | None = None)
     records: list[list[object]] = []
     absent = f"no row has the headings {', '.join(required)}"
     for sheet in read_sheets(path, partial(_first_row_with, required), absent):
-        places = [_find(sheet.header, name, others) for name, others in wanted.items()]
+        places = [find_heading(sheet.header, [name, *others]) for name, others in wanted.items()]
         keys = Counter(map(heading_key, sheet.header))
         for heading in (sheet.header[place] for place in places if place is not None):
             if keys[heading_key(heading)] > 1:
@@ -125,20 +126,23 @@ def is_workbook(path: Path) -> bool:
         return stream.peek().startswith((ZIP_MARK, OLD_OFFICE_MARK))
 
 
-def _find(header: list[str], name: str, others: Sequence[str]) -> int | None:
-    keys = [heading_key(heading) for heading in header]
-    return next((keys.index(key) for key in map(heading_key, [name, *others]) if key in keys), None)
+def find_heading(header: Sequence[str], names: Sequence[str]) -> int | None:
+    """The place of the first of `names` that the header has, in any spelling."""
+    keys = [heading_key(heading) for heading in header] if names else []
+    return next((keys.index(key) for key in map(heading_key, names) if key in keys), None)
 
 
 def _first_row_with(required: Headings, top: list[list[str]]) -> int | None:
     for position, cells in enumerate(top):
-        if all(_find(cells, name, others) is not None for name, others in required.items()):
+        if None not in (find_heading(cells, [name, *required[name]]) for name in required):
             return position
     return None
 
 
 def _body(path: Path, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:
     width = len(header)
+    if width > MAX_COLUMNS:
+        raise InputError(path, f"there are over {MAX_COLUMNS:,} columns", "header")
     for line, cells in rows:
         if any(cells[width:]):
             cause = f"{len(cells)} cells under {width} headings. Quote text that holds a separator."

@@ -12,10 +12,16 @@ from typing import IO
 
 from kb.errors import InputError
 from loaders.documents.file import File
-from loaders.files import MAX_EXPANSION, ZIP_DAMAGE, open_bytes, plain_name, unpacked_limit
+from loaders.files import (
+    CHUNK_BYTES,
+    MAX_EXPANSION,
+    ZIP_DAMAGE,
+    open_bytes,
+    plain_name,
+    unpacked_limit,
+)
 
 MAX_NESTING = 2
-CHUNK_BYTES = 2**20
 
 Opener = Callable[[], IO[bytes] | None]
 

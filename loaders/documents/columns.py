@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from kb.errors import InputError
 from kb.progress import log
 from loaders.documents.file import File
-from loaders.tables import heading_key
+from loaders.tables import find_heading, heading_key
 
 # Best first. No patient's or accession number is among them.
 ID_NAMES = (
@@ -71,8 +71,8 @@ def find_layout(sample: Sample, file: File) -> Layout:
 
 
 def first_named(columns: Sequence[str], names: Sequence[str]) -> str | None:
-    by_key = {heading_key(column): column for column in reversed(columns)}
-    return next((by_key[key] for key in map(heading_key, names) if key in by_key), None)
+    place = find_heading(columns, names)
+    return None if place is None else columns[place]
 
 
 def promises_text(heading: str, *, vaguely: bool = False) -> bool:

@@ -20,6 +20,7 @@ from loaders.documents import (
     word,
 )
 from loaders.documents.file import File, WrongKindError
+from loaders.documents.headers import starts_like_reports
 from loaders.files import plain_name
 from loaders.tables import TABLE_SUFFIXES
 
@@ -88,7 +89,7 @@ def reader_for(file: File) -> Reader:
         cause = "this is an ontology, not documents. `load` takes it."
     elif HL7.match(start):
         cause = "HL7 messages mix reports with patients' details. Export the reports as a table."
-    elif suffix in DATA_SUFFIXES and table.starts_like_reports(start):
+    elif suffix in DATA_SUFFIXES and starts_like_reports(start):
         return table.read
     elif by_suffix:
         return by_suffix

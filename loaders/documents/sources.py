@@ -5,7 +5,8 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from kb.errors import InputError, OntogrowError
@@ -170,13 +171,14 @@ def _name(path: Path) -> str:
 
 def storable(document: Document) -> Document:
     """JSON's escapes and file names can hold half a UTF-16 pair, which no table can store."""
+    sections = (block.section for block in document.blocks)
     try:
-        (document.id + document.title + document.text).encode()
+        "".join([document.id, document.title, document.text, *sections]).encode()
     except UnicodeEncodeError:
-        identifier, title, text = (
-            SURROGATE.sub("\ufffd", part) for part in (document.id, document.title, document.text)
-        )
-        return replace(document, id=identifier, title=title, text=text)
+        mended = partial(SURROGATE.sub, "\ufffd")
+        blocks = tuple(block._replace(section=mended(block.section)) for block in document.blocks)
+        names = mended(document.id), mended(document.title)
+        return Document(*names, mended(document.text), blocks, document.parse)
     return document
 
 

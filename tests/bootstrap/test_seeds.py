@@ -1,5 +1,6 @@
 import polars as pl
 import pytest
+import xlsxwriter
 
 from kb.errors import InputError
 from loaders.seeds import read_dictionary, read_pairs, read_seeds
@@ -59,6 +60,13 @@ def test_spellings_of_a_relation_are_one(saved):
 def test_commas_in_a_list_of_names_are_letters(tmp_path):
     (tmp_path / "names.txt").write_text("1,2-diol\nvelmarin\n1,2,3-triol\n")
     assert set(read_dictionary(tmp_path / "names.txt")) == {"1,2-diol", "velmarin", "1,2,3-triol"}
+
+
+def test_a_cover_sheet_is_no_part_of_a_dictionary(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "names.xlsx") as book:
+        book.add_worksheet().write("A1", "Exported in May")
+        book.add_worksheet().write_column("A1", ["Name", "velmarin"])
+    assert read_dictionary(tmp_path / "names.xlsx").to_list() == ["velmarin"]
 
 
 def test_a_pair_needs_both_ends(saved):

@@ -251,6 +251,11 @@ def test_json_as_a_list_of_strings_or_as_pandas_writes_it(read, value):
     assert [d.text for d in read("a.json", json.dumps(value))] == ["No mass.", "A cyst."]
 
 
+def test_half_a_letter_in_a_key_is_mended(read, blocks):
+    [document] = read("a.json", json.dumps({"\ud800 findings": "A rash.", "impression": "Mild."}))
+    assert blocks(document)[0] == ("prose", "\ufffd findings", "A rash.")
+
+
 def test_ris(read):
     documents = read(
         "a.txt",

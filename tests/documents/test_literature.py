@@ -126,6 +126,16 @@ def test_a_refusal_and_no_hits_are_errors(server):
         ids("europepmc:nothing")
 
 
+def test_a_query_and_a_reply_have_their_limits(server, monkeypatch):
+    with pytest.raises(InputError, match="over 1,499 characters"):
+        list(read_documents(["europepmc:" + "a" * 1500]))
+    assert server.requests == []
+    monkeypatch.setattr(service, "MAX_WHOLE_BYTES", 2**20)
+    server.script = [(200, " " * (2**20 + 1))]
+    with pytest.raises(InputError, match="a reply is over 1 MB"):
+        list(read_documents(["europepmc:rash"]))
+
+
 def test_offline_fails_at_once_and_leaves_nothing(server, monkeypatch, tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

@@ -137,6 +137,13 @@ def test_a_line_break_outside_quotes_is_refused(read):
         read("a.csv", content)
 
 
+@pytest.mark.parametrize(("name", "title"), [("a.csv", "Radiology reports"), ("a.txt", "")])
+def test_a_broken_table_is_not_taken_for_prose(read, name, title):
+    rows = "A1,Surname,A rash.\nThere is no mass.\nIt is not wide.\n" * 2
+    with pytest.raises(InputError, match="line 4: text goes on"):
+        read(name, f"{title}\nacc,name,report\n{rows}")
+
+
 def test_what_databases_leave_in_cells(read):
     cells = ["NULL", "No\0 mass.", r"A rash.\.br\Mild.\nNo \nu.", r"{\rtf1 A cyst.\par Small.}"]
     assert [d.text for d in read("a.csv", "\n".join(["text", *cells, "\x1a"]))] == [

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -88,7 +89,7 @@ def _pieces(page: pypdfium2.PdfTextPage, text: str, start: int, end: int) -> lis
     ]
     pieces = []
     for first, stop in zip([0, *cuts], [*cuts, len(words)], strict=True):
-        font = max(fonts[first:stop], key=fonts[first:stop].count)
+        font = Counter(fonts[first:stop]).most_common(1)[0][0]
         baseline = _baseline(page, words[fonts.index(font, first)][0])
         plain = _without_citations(page, text, words[first][0], words[stop - 1][1])
         pieces.append(Line(plain, edges[first][0], edges[stop - 1][1], baseline, font))
