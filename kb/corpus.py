@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import polars as pl
 
+from kb.columns import copied
 from kb.folder import Snapshot
 from kb.progress import track
 from kb.schema import Table
@@ -127,6 +128,5 @@ class Corpus:
         shard, ids = self.shard(wanted["shard"][0]), wanted["sentence_id"]
         rows = shard.sentences[ids % ROWS_PER_SHARD]
         documents = shard.read(DOCUMENTS, "id")["id"].gather(rows["document"])
-        # Joining to "" copies the text, which would otherwise keep its whole shard in memory.
-        rows = rows.with_columns(pl.col("text", "section") + "", document=documents)
+        rows = rows.with_columns(copied(pl.col("text", "section")), document=documents)
         return rows.insert_column(0, ids)

@@ -1,4 +1,4 @@
-"""Taking the sentences of removed documents out of everything that was learned from them."""
+"""The sentences behind facts and suggestions: listing them, and erasing them with a document."""
 
 import shutil
 
@@ -6,7 +6,7 @@ import polars as pl
 
 from kb.corpus import Corpus
 from kb.decisions import DecisionStore
-from kb.folder import Change
+from kb.folder import Change, Snapshot
 from kb.progress import log
 from kb.schema import Table
 from kb.schema.facts import FACT_EVIDENCE, FACT_RELATIONS, FACTS, PATTERNS, VERDICTS
@@ -14,6 +14,14 @@ from kb.schema.suggestions import SUGGESTION_EVIDENCE, SUGGESTIONS
 
 # The entries in which `learn` keeps the state of a run that was cut short.
 CHECKPOINTS = "learning/"
+
+
+def with_evidence(rows: pl.DataFrame, snapshot: Snapshot, table: Table) -> pl.DataFrame:
+    """Add `evidence` to facts or suggestions: a list of their rows in `table`, best first."""
+    wanted = pl.col("subject").is_in(rows["id"].drop_nulls().implode())
+    evidence = snapshot.scan(table).filter(wanted).collect().group_by(id="subject")
+    nested = evidence.agg(evidence=pl.struct(pl.exclude("subject")))
+    return rows.join(nested, on="id", how="left", maintain_order="left")
 
 
 def withdraw(change: Change, documents: pl.DataFrame) -> None:

@@ -7,6 +7,14 @@ from kb.folder import Snapshot
 from kb.schema.ontology import ONTOLOGIES, TERMS
 
 
+def chosen_ontologies(snapshot: Snapshot, word: str | None) -> list[str]:
+    """Those that `word` names or, without one, all. There is at least one."""
+    loaded: list[str] = snapshot.table(ONTOLOGIES)["id"].to_list()
+    if not loaded:
+        raise OntogrowError("No ontology is loaded. Add one with `load`.")
+    return ontologies_named(snapshot, word) if word else loaded
+
+
 def ontologies_named(snapshot: Snapshot, word: str) -> list[str]:
     """Those with this id in any letter case, or else those whose terms have this prefix."""
     loaded: list[str] = snapshot.table(ONTOLOGIES)["id"].to_list()

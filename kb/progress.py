@@ -10,6 +10,14 @@ T = TypeVar("T")
 log = logging.getLogger("ontogrow")
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """
+    >>> counted(1, "term"), counted(1200, "category", "categories")
+    ('1 term', '1,200 categories')
+    """
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def track(items: Iterable[T], description: str, *, total: float | None = None) -> Iterable[T]:
     """Pass `items` through, with a progress bar if a person is watching."""
     if not sys.stderr.isatty():

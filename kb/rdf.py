@@ -4,6 +4,7 @@ import polars as pl
 from pyoxigraph import RdfFormat
 
 from kb.prefixes import OBO, STANDARD
+from kb.schema.ontology import SCOPES
 
 # A blank node starts with `_:`. The object is a literal if it has a datatype.
 TRIPLE = dict.fromkeys(["subject", "predicate", "object", "datatype", "language"], pl.String)
@@ -26,7 +27,4 @@ XREF = OIO + "hasDbXref"
 NAMESPACE = OIO + "hasOBONamespace"
 RANK = OBO + "ncbitaxon#has_rank"
 PART_OF = "BFO:0000050"
-SCOPES = ("exact", "narrow", "broad", "related")
 SYNONYMS = {scope: f"{OIO}has{scope.title()}Synonym" for scope in SCOPES}
-# A name of these scopes means its term, and nothing more or less.
-EXACT_SCOPES = ["label", "exact"]

@@ -9,10 +9,11 @@ import polars as pl
 
 from kb.atomic import replacing
 from kb.decisions.desk import Desk
-from kb.decisions.edits import SCOPES, Edits, as_suggested, targets
+from kb.decisions.edits import Edits, as_suggested, targets
 from kb.decisions.session import ConflictError, Session, UnknownItemError
 from kb.errors import InputError, OntogrowError
 from kb.names import name_key
+from kb.schema.ontology import SCOPES
 from kb.spreadsheets import as_cells
 from loaders.tables import read_table
 

@@ -9,8 +9,7 @@ from kb.decisions.store import Decision
 from kb.errors import OntogrowError
 from kb.index import HIERARCHICAL, TermIndex
 from kb.names import name_key
-from kb.rdf import EXACT_SCOPES
-from kb.schema.ontology import ROOT
+from kb.schema.ontology import EXACT_SCOPES, ROOT
 
 
 def is_change(decision: Decision) -> bool:

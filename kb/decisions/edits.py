@@ -10,7 +10,7 @@ from kb.decisions.store import Decision
 from kb.errors import OntogrowError
 from kb.index import HIERARCHICAL
 from kb.names import name_key
-from kb.rdf import SCOPES
+from kb.schema.ontology import SCOPES
 
 RELATIONS = {"isa": "is_a", "partof": "part_of", "synonym": "synonym", "other": "skos:related"}
 MAX_TEXT_LENGTH = 10_000

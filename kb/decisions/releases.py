@@ -7,7 +7,8 @@ from kb.folder import Snapshot
 from kb.names import name_keys
 from kb.progress import log
 from kb.schema.decisions import DECISIONS
-from kb.schema.ontology import EDGES, NAMES, TERMS
+from kb.schema.facts import FACTS
+from kb.schema.ontology import EDGES, EXACT_SCOPES, NAMES, TERMS
 
 IS_CHANGE = (pl.col("status") == "accepted") & (pl.col("kind") != "fact")
 
@@ -18,6 +19,11 @@ def with_status(rows: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
     return rows.join(statuses, on="id", how="left", maintain_order="left").with_columns(
         pl.col("status").fill_null("pending")
     )
+
+
+def standing_facts(snapshot: Snapshot) -> pl.DataFrame:
+    """The facts that no curator has struck out, with their `status`."""
+    return with_status(snapshot.table(FACTS), snapshot).filter(pl.col("status") != "rejected")
 
 
 def against_release(snapshot: Snapshot, decisions: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -84,6 +90,23 @@ def unreleased(snapshot: Snapshot, *, warn: bool = False) -> pl.DataFrame:
     return pl.DataFrame(kept, schema=DECISIONS.columns)
 
 
+def added_names(changes: pl.DataFrame) -> pl.DataFrame:
+    """The labels and synonyms among accepted changes, as `term`, `text`, `scope` and `key`."""
+    names = changes.filter(pl.col("kind") != "edge")
+    return names.select(
+        "term",
+        text="name",
+        scope=pl.col("scope").fill_null("label"),
+        key=name_keys(names["name"]),
+    )
+
+
+def added_edges(changes: pl.DataFrame) -> pl.DataFrame:
+    """The links among accepted changes, as `subject`, `relation` and `object`."""
+    links = changes.select(subject="term", relation="relation", object="parents")
+    return links.explode("object").drop_nulls()
+
+
 def _warn_of_other_names(snapshot: Snapshot, released: pl.DataFrame) -> None:
     """An editor may have renamed the term, or given its id to another. Only a person can tell."""
     if released.is_empty():
@@ -116,7 +139,7 @@ def _adopted_terms(
     """The release's id for each accepted term that it holds, by the same id or the same name."""
     accepted = changes.filter(kind="term")
     namesakes = accepted.join(
-        names.filter(pl.col("scope").is_in(["label", "exact"])).rename({"term": "holder"}),
+        names.filter(pl.col("scope").is_in(EXACT_SCOPES)).rename({"term": "holder"}),
         on=["ontology", "key"],
     )
     known = _terms(snapshot, pl.concat([accepted["term"], namesakes["holder"]]))

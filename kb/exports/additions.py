@@ -4,10 +4,10 @@ import polars as pl
 
 from kb import rdf
 from kb.axioms import NOTES, axioms, note
-from kb.decisions import with_status
+from kb.decisions import standing_facts
 from kb.folder import Snapshot
 from kb.rdf import DCTERMS, OWL, STRING, TYPE, XSD
-from kb.schema.facts import FACT_EVIDENCE, FACT_RELATIONS, FACTS, USER_CATEGORIES
+from kb.schema.facts import FACT_EVIDENCE, FACT_RELATIONS, USER_CATEGORIES
 from kb.schema.ontology import EDGES, MERGE, ROOT
 from kb.schema.suggestions import SUGGESTION_EVIDENCE
 
@@ -98,18 +98,13 @@ def change_axioms(changes: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def standing_facts(snapshot: Snapshot, *, sentences: bool) -> pl.DataFrame:
-    facts = with_status(snapshot.table(FACTS), snapshot).filter(pl.col("status") != "rejected")
-    return with_sentences(facts, snapshot, wanted=sentences)
-
-
 def graph_axioms(snapshot: Snapshot, *, sentences: bool) -> pl.DataFrame:
     """The merge's root, the user's categories, and each fact as an individual of its category."""
 
     def individual(column: str) -> pl.Expr:
         return f"{MERGE}:fact/" + pl.col(column)
 
-    facts = standing_facts(snapshot, sentences=sentences)
+    facts = with_sentences(standing_facts(snapshot), snapshot, wanted=sentences)
     known = facts["id"].implode()
     pairs = snapshot.table(FACT_RELATIONS).filter(
         pl.col("subject").is_in(known), pl.col("object").is_in(known)

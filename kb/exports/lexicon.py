@@ -3,8 +3,9 @@
 import polars as pl
 
 from kb import rdf
+from kb.decisions import standing_facts
 from kb.errors import OntogrowError
-from kb.exports.additions import standing_facts
+from kb.exports.additions import with_sentences
 from kb.exports.output import Output
 from kb.exports.selection import Selection
 
@@ -16,7 +17,8 @@ def write(selection: Selection, output: Output) -> None:
 
 
 def _facts(selection: Selection) -> pl.DataFrame:
-    facts = standing_facts(selection.snapshot, sentences=selection.sentences)
+    snapshot = selection.snapshot
+    facts = with_sentences(standing_facts(snapshot), snapshot, wanted=selection.sentences)
     if facts.is_empty():
         raise OntogrowError(
             "There are no facts yet. Run `learn`, or export term names with --content ontology."

@@ -12,7 +12,8 @@ from kb.exports.output import Output
 from kb.exports.selection import Selection, prefixes_in
 from kb.prefixes import STANDARD
 from kb.progress import log
-from kb.rdf import PART_OF, SCOPES
+from kb.rdf import PART_OF
+from kb.schema.ontology import SCOPES
 
 ALWAYS_WRITTEN = ("ID", "Name", "Parent")
 LINKS = {"is_a": ("Parent", "SC %"), "part_of": ("Part of", f"SC {PART_OF} some %")}

@@ -8,8 +8,7 @@ import yaml
 from kb.exports.output import Output
 from kb.exports.selection import OWN_IRI, Selection, prefixes_in
 from kb.prefixes import STANDARD, prefix_of
-from kb.rdf import EXACT_SCOPES
-from kb.schema.ontology import NAMES, TERMS
+from kb.schema.ontology import EXACT_SCOPES, NAMES, TERMS
 
 BUILT_IN = {"owl", "rdf", "rdfs", "semapv", "skos", "sssom", "xsd", "linkml"}
 CURIE = r"^[A-Za-z_][A-Za-z0-9_.-]*:[A-Za-z0-9_][A-Za-z0-9_.~/:+=%()*@;-]*$"

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from kb.decisions import unreleased, with_status
+from kb.decisions import added_edges, added_names, standing_facts, unreleased, with_status
 from kb.folder import Snapshot
 from kb.graph.drawing import Layer, Link, flagged, indexable, term_links
 from kb.names import name_keys
@@ -11,13 +11,12 @@ from kb.schema.corpus import DOCUMENTS
 from kb.schema.facts import (
     FACT_EVIDENCE,
     FACT_RELATIONS,
-    FACTS,
     PATTERNS,
     SEED_TERMS,
     USER_CATEGORIES,
     USER_EXCLUSIONS,
 )
-from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, MERGE, NAMES, ROOT, TERMS
+from kb.schema.ontology import CATEGORIES, EXCLUSIONS, MERGE, NAMES, ROOT, TERMS
 from kb.schema.suggestions import SUGGESTION_EVIDENCE, SUGGESTIONS
 
 # Stands as the `ontology` of a user's categories, and of accepted names and edges.
@@ -34,71 +33,75 @@ def grown_layer(snapshot: Snapshot) -> Layer:
 
 def _vocabulary(snapshot: Snapshot) -> Layer:
     """A user's categories, and the accepted terms, synonyms and edges."""
-    accepted, categories = unreleased(snapshot), snapshot.table(USER_CATEGORIES)
+    accepted, own = unreleased(snapshot), snapshot.table(USER_CATEGORIES)
     seeds = snapshot.table(SEED_TERMS)["term"].unique().sort()
-    named = pl.concat(
-        [
-            categories.select("id", "name", ontology=pl.lit(USER)),
-            accepted.filter(kind="term").select("name", "definition", "ontology", id="term"),
-        ],
-        how="diagonal",
-    ).unique("id", keep="first", maintain_order=True)
-    loaded = _loaded(snapshot, pl.concat([named["id"], seeds]))
-    named = named.filter(~pl.col("id").is_in(loaded.implode()))
-
-    edges = pl.concat(
-        [
-            categories.join(named, on="id", how="semi").select(
-                subject="id", relation=pl.lit("is_a"), object=pl.col("parent").fill_null(ROOT)
-            ),
-            accepted.explode("parents").select(
-                subject="term", relation="relation", object="parents"
-            ),
-        ]
-    ).drop_nulls()
-    orphans = named.join(
-        edges.filter(relation="is_a"), left_on="id", right_on="subject", how="anti"
+    loaded = _loaded(snapshot, pl.concat([own["id"], seeds]))
+    unlisted = own.filter(~pl.col("id").is_in(loaded.implode()))
+    categories = pl.concat([own, snapshot.table(CATEGORIES)]).unique("id", keep="first")
+    names = _names(unlisted, accepted)
+    return Layer(
+        nodes={
+            "Term": flagged(_terms(snapshot, unlisted, accepted), categories, seeds),
+            "Name": _new_keys(snapshot, names["key"]),
+        },
+        links=term_links(_edges(unlisted, accepted), names, _exclusions(snapshot)),
+        flags=flagged(loaded.to_frame(), categories, seeds),
     )
-    to_root = orphans.select(subject="id", relation=pl.lit("is_a"), object=pl.lit(ROOT))
-    edges = pl.concat([edges, to_root]).unique(maintain_order=True)
-    names = pl.concat(
-        [
-            named.select(term="id", text="name", scope=pl.lit("label")),
-            accepted.filter(kind="synonym").select("term", text="name", scope="scope"),
-        ]
-    ).drop_nulls("text")
-    names = names.with_columns(name_keys(names["text"]), ontology=pl.lit(USER))
-    names = names.with_columns(indexable("key"))
-    keys = snapshot.scan(NAMES).select(indexable("key"))
-    keys = keys.filter(pl.col("key").is_in(names["key"].implode()))
 
-    if TERMS.name not in snapshot.files:
-        root = pl.DataFrame({"id": [ROOT], "name": "root", "ontology": MERGE})
-        named = pl.concat([root, named], how="diagonal")
-    terms = pl.concat([TERMS.empty(), named], how="diagonal").with_columns(
+
+def _terms(snapshot: Snapshot, categories: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
+    root = pl.DataFrame({"id": [ROOT], "name": "root", "ontology": MERGE})
+    parts = [
+        TERMS.empty(),
+        root.clear() if TERMS.name in snapshot.files else root,
+        categories.select("id", "name", ontology=pl.lit(USER)),
+        accepted.filter(kind="term").select("name", "definition", "ontology", id="term"),
+    ]
+    return pl.concat(parts, how="diagonal").with_columns(
         indexable("name"), pl.col("xrefs").fill_null([]), obsolete=False
     )
-    categories = pl.concat([categories, snapshot.table(CATEGORIES)]).unique("id", keep="first")
-    exclusions = (
+
+
+def _names(categories: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
+    labels = categories.select(
+        term="id", text="name", scope=pl.lit("label"), key=name_keys(categories["name"])
+    )
+    names = pl.concat([labels, added_names(accepted)])
+    return names.with_columns(indexable("key"), ontology=pl.lit(USER))
+
+
+def _new_keys(snapshot: Snapshot, keys: pl.Series) -> pl.DataFrame:
+    """Those for which the layer below has no node."""
+    wanted = keys.unique().to_frame("key")
+    if wanted.is_empty():
+        return wanted
+    known = snapshot.scan(NAMES).select(indexable("key"))
+    known = known.filter(pl.col("key").is_in(keys.implode()))
+    return wanted.join(known.collect(), on="key", how="anti")
+
+
+def _edges(categories: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
+    def is_a(rows: pl.DataFrame, parent: pl.Expr) -> pl.DataFrame:
+        return rows.select(subject="id", relation=pl.lit("is_a"), object=parent)
+
+    edges = added_edges(accepted)
+    new_terms = accepted.filter(kind="term").select(id="term")
+    orphans = new_terms.join(edges.filter(relation="is_a").select(id="subject"), "id", "anti")
+    parts = [is_a(categories, pl.col("parent").fill_null(ROOT)), edges, is_a(orphans, pl.lit(ROOT))]
+    return pl.concat(parts).unique(maintain_order=True).with_columns(ontology=pl.lit(USER))
+
+
+def _exclusions(snapshot: Snapshot) -> pl.DataFrame:
+    return (
         snapshot.table(USER_EXCLUSIONS)
         .select(category=pl.min_horizontal(pl.all()), rival=pl.max_horizontal(pl.all()))
         .unique(maintain_order=True)
         .join(snapshot.table(EXCLUSIONS), on=["category", "rival"], how="anti")
     )
-    return Layer(
-        nodes={
-            "Term": flagged(terms, categories, seeds),
-            "Name": names.select("key").unique().join(keys.collect(), on="key", how="anti"),
-        },
-        links=term_links(
-            EDGES.conform(edges.with_columns(ontology=pl.lit(USER))), names, exclusions
-        ),
-        flags=flagged(loaded.to_frame(), categories, seeds),
-    )
 
 
 def _add_findings(layer: Layer, snapshot: Snapshot) -> None:
-    facts = with_status(snapshot.table(FACTS), snapshot).filter(pl.col("status") != "rejected")
+    facts = standing_facts(snapshot)
     suggestions = with_status(snapshot.table(SUGGESTIONS), snapshot)
     patterns = snapshot.table(PATTERNS).with_columns(id=pl.format("{} {}", "category", "text"))
     patterns = patterns.unique("id", keep="first", maintain_order=True)

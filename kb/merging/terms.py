@@ -5,6 +5,7 @@ import polars as pl
 from kb.hierarchy import Hierarchy
 from kb.schema.ontology import EDGES, MERGE, ROOT, TERMS
 
+# An id without a colon stands for its own prefix.
 PREFIX = pl.col("id").str.split(":").list.first()
 
 

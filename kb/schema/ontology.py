@@ -22,7 +22,10 @@ OWN_TERMS = Table(
         "obsolete": pl.Boolean,  # also alternative and merged ids
     },
 )
-# scope: label, exact, narrow, broad or related
+# A name's scope is "label", or one of these for a synonym.
+SCOPES = ("exact", "narrow", "broad", "related")
+# The scopes of the names that mean just their term.
+EXACT_SCOPES = ["label", "exact"]
 OWN_NAMES = Table("names", {"term": pl.String, "text": pl.String, "scope": pl.String})
 # relation: is_a, part_of, replaced_by, or any other relation's id. An end may be undeclared.
 OWN_EDGES = Table("edges", {"subject": pl.String, "relation": pl.String, "object": pl.String})

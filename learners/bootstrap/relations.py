@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from kb.columns import copied
 from kb.corpus import Corpus, Shard
 from kb.names import name_keys
 from kb.progress import log
@@ -139,8 +140,8 @@ def _pairs(keys: pl.Series, most: int, shard: Shard) -> pl.DataFrame:
     return pl.concat(
         near.select(
             *("sentence_id", "start", "end"),
-            subject=pl.col(subject) + "",
-            object=pl.col(other) + "",
+            subject=copied(pl.col(subject)),
+            object=copied(pl.col(other)),
             between=pl.format(form, "between"),
         )
         for subject, other, form in (("key", "next_key", "X {} Y"), ("next_key", "key", "Y {} X"))

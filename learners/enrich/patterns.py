@@ -13,7 +13,6 @@ import numpy as np
 import polars as pl
 
 from kb.corpus import Corpus, Shard
-from learners.phrases import span_keys
 
 
 class Pattern(NamedTuple):
@@ -100,18 +99,6 @@ SLOTS = {
 SIBLING_REACH = 3
 
 
-def pairs(shard: Shard, patterns: Sequence[Pattern] = LIU) -> pl.DataFrame:
-    """A row for each pair: `sentence`, `pattern`, `relation`, `key` and `other` (name keys)."""
-    found, keys = spans(shard, patterns), shard.tokens["key"]
-    return found.select(
-        "sentence",
-        "pattern",
-        "relation",
-        key=span_keys(keys, found["first"], found["last"]),
-        other=span_keys(keys, found["other_first"], found["other_last"]),
-    )
-
-
 def frequencies(corpus: Corpus) -> pl.DataFrame:
     """For each of Liu's patterns, its `sentences` and `unique_sentences`."""
     found = pl.concat(corpus.map(_sentences_by_pattern, "Counting patterns"))
@@ -128,7 +115,9 @@ def _sentences_by_pattern(shard: Shard) -> pl.DataFrame:
 
 
 def spans(shard: Shard, patterns: Sequence[Pattern]) -> pl.DataFrame:
-    """Like `pairs`, with token rows for keys: `first`, `last`, `other_first` and `other_last`."""
+    """A row for each pair: `sentence`, `pattern`, `relation`, and the token rows of its two names:
+    `first`, `last`, `other_first` and `other_last`.
+    """
     letters = _letters(shard)
     outlines = (
         letters.with_row_index("offset")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from kb.columns import copied, row_numbers
 from kb.corpus import Corpus
 from learners.phrases import count_phrases
 
@@ -20,16 +21,12 @@ class Vocabulary:
         counts = count_phrases(corpus)
         key = pl.col("key")
         common = counts.filter(pl.col("count") >= min_count, key.str.contains(r"\p{L}")).sort(key)
-        # Joining to "" copies the keys, which frees the buffers of the rare ones.
-        phrases = common.with_columns(key + "", is_anchor=key.is_in(anchors.implode()))
+        phrases = common.with_columns(copied(key), is_anchor=key.is_in(anchors.implode()))
         return cls(phrases, int(counts["count"].sum()))
 
     def numbers(self, keys: pl.Series) -> pl.Series:
         """Each key's number, or null if it is too rare."""
-        numbered = self.phrases.select("key").with_row_index("number")
-        return keys.to_frame("key").join(numbered, on="key", how="left", maintain_order="left")[
-            "number"
-        ]
+        return row_numbers(keys, self.phrases["key"])
 
     def named(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """Rows of `key`, `other` and `score`, best first, with keys in place of numbers."""

@@ -6,8 +6,23 @@ from collections import Counter
 import polars as pl
 
 from kb.prefixes import IRI, OBO
-from kb.rdf import DEFINITION, LABEL, OIO, OWL, RDF, RDFS, SKOS, SUBCLASS, SYNONYMS, TYPE
-from loaders.ontologies.statements import PART_OF, SCOPES, Statements
+from kb.rdf import (
+    DEFINITION,
+    LABEL,
+    OIO,
+    OWL,
+    RDF,
+    RDFS,
+    SKOS,
+    SUBCLASS,
+    SYNONYMS,
+    TYPE,
+    end,
+    predicate,
+    subject,
+)
+from kb.schema.ontology import SCOPES
+from loaders.ontologies.statements import PART_OF, Statements
 from loaders.ontologies.triples import Graph
 
 # Ontologies coin their own properties for the same few things, so a property is known by the
@@ -34,8 +49,6 @@ FIELDS = ["label", *SCOPES, "definition", "namespace", "rank", "xref", "obsolete
 CLASS_TYPES = [OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass", SKOS + "Concept"]
 BUILT_IN = "^(" + "|".join(map(re.escape, [OWL, RDF, RDFS, SKOS, OIO])) + ")"
 ENGLISH = r"(?i)^(en|eng)(-|$)"
-
-subject, predicate, end = pl.col("subject"), pl.col("predicate"), pl.col("object")
 
 
 def _last_word(iri: pl.Expr) -> pl.Expr:

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from kb.prefixes import ALIASES, IRI, OBO, Prefixes, prefix_of, short_name
-from kb.rdf import SYNONYMS
-from kb.schema.ontology import OWN_EDGES, OWN_NAMES, OWN_TERMS, Ontology
+from kb.schema.ontology import OWN_EDGES, OWN_NAMES, OWN_TERMS, SCOPES, Ontology
 
-SCOPES = list(SYNONYMS)
 # `relation` may also be alt_id. An `implied` link, as in a logical definition, counts only for a
 # term with no stated parent: otherwise a reasoner has already written out the links that matter.
 LINKS = OWN_EDGES.columns | {"implied": pl.Boolean}

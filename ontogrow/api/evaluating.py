@@ -9,9 +9,9 @@ from kb.atomic import replacing
 from kb.decisions import DecisionStore
 from kb.errors import OntogrowError
 from kb.folder import Change, Snapshot
-from kb.loaded import ontologies_named
+from kb.loaded import chosen_ontologies
 from kb.progress import log
-from kb.schema.ontology import EDGES, NAMES, ONTOLOGIES, TERMS
+from kb.schema.ontology import EDGES, NAMES, TERMS
 from kb.schema.samples import SAMPLE
 from kb.schema.suggestions import SAMPLED, SUGGESTION_EVIDENCE, SUGGESTIONS
 from ontogrow.api.base import Source
@@ -146,9 +146,7 @@ def _given(**settings: Any) -> dict[str, Any]:
 
 
 def _one_ontology(snapshot: Snapshot, asked: str | None) -> str:
-    fitting = ontologies_named(snapshot, asked) if asked else list(snapshot.table(ONTOLOGIES)["id"])
-    if not fitting:
-        raise OntogrowError("No ontology is loaded. Add one with `load`.")
+    fitting = chosen_ontologies(snapshot, asked)
     if len(fitting) > 1:
         raise OntogrowError(f"Name one of {', '.join(fitting)} with --ontology.")
     return fitting[0]

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from kb.decisions import with_status
+from kb.decisions import standing_facts, with_status
 from kb.errors import OntogrowError
+from kb.evidence import with_evidence
 from kb.folder import Snapshot
 from kb.names import name_key
 from kb.schema.facts import FACT_EVIDENCE, FACT_RELATIONS, FACTS, USER_CATEGORIES, VERDICTS
@@ -49,23 +50,23 @@ class Learned(Base):
             verdict=pl.when(is_struck).then(pl.lit("blocked")).otherwise("verdict"),
             reason=pl.when(is_struck).then(pl.lit("A curator struck it out.")).otherwise("reason"),
         )
-        rows = _with_evidence(rows.drop("spelled", "status"), snapshot)
+        rows = with_evidence(rows.drop("spelled", "status"), snapshot, FACT_EVIDENCE)
         return _with_category_names(rows, snapshot).to_pandas()
 
     def _facts(self, category: str | None = None) -> pl.DataFrame:
         snapshot = self._stored()
-        rows = _standing_facts(snapshot)
+        rows = standing_facts(snapshot)
         if category is not None:
             rows = rows.filter(category=find_category(category, all_categories(snapshot)))
-        return _with_category_names(_with_evidence(rows, snapshot), snapshot)
+        return _with_category_names(with_evidence(rows, snapshot, FACT_EVIDENCE), snapshot)
 
     def _relations(self) -> pl.DataFrame:
         snapshot = self._stored()
-        rows, facts = snapshot.table(FACT_RELATIONS), _standing_facts(snapshot)
+        rows, facts = snapshot.table(FACT_RELATIONS), standing_facts(snapshot)
         for end in ("subject", "object"):
             names = facts.select(pl.col("id").alias(f"{end}_id"), pl.col("name").alias(end))
             rows = rows.rename({end: f"{end}_id"}).join(names, f"{end}_id", maintain_order="left")
-        return _with_evidence(rows, snapshot)
+        return with_evidence(rows, snapshot, FACT_EVIDENCE)
 
 
 def all_categories(snapshot: Snapshot) -> pl.DataFrame:
@@ -84,19 +85,8 @@ def find_category(word: str, categories: pl.DataFrame) -> str:
     return str(found[0])
 
 
-def _standing_facts(snapshot: Snapshot) -> pl.DataFrame:
-    return with_status(snapshot.table(FACTS), snapshot).filter(pl.col("status") != "rejected")
-
-
 def _with_category_names(rows: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
     names = all_categories(snapshot)
     return rows.with_columns(
         pl.col("category").replace(names["id"], names["name"]), category_id="category"
     )
-
-
-def _with_evidence(rows: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
-    wanted = pl.col("subject").is_in(rows["id"].drop_nulls().implode())
-    evidence = snapshot.scan(FACT_EVIDENCE).filter(wanted).collect().group_by(id="subject")
-    nested = evidence.agg(evidence=pl.struct(pl.exclude("subject")))
-    return rows.join(nested, on="id", how="left", maintain_order="left")

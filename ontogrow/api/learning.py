@@ -10,7 +10,7 @@ import polars as pl
 from kb.corpus import Corpus
 from kb.errors import InputError
 from kb.folder import Snapshot
-from kb.progress import log
+from kb.progress import counted, log
 from kb.schema import facts as tables
 from kb.schema.ontology import EDGES, NAMES
 from learners.bootstrap.settings import INITIAL_SEEDS, ITERATIONS, PROMOTIONS, Settings
@@ -121,7 +121,9 @@ def _log_outcome(snapshot: Snapshot) -> None:
         return
     relations = snapshot.table(tables.FACT_RELATIONS).height
     log.info(
-        f"Learned {facts.filter(pl.col('iteration') > 0).height:,} facts"
-        + (f" and {relations:,} relations" if relations else "")
-        + f" for {facts['category'].n_unique()} categories in {curve['iteration'][-1]} iterations."
+        "Learned %s%s for %s in %s.",
+        counted(facts.filter(pl.col("iteration") > 0).height, "fact"),
+        f" and {counted(relations, 'relation')}" if relations else "",
+        counted(facts["category"].n_unique(), "category", "categories"),
+        counted(curve["iteration"][-1], "iteration"),
     )

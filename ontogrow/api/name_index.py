@@ -10,7 +10,8 @@ import polars as pl
 import pyarrow as pa
 
 from kb.atomic import replacing
-from kb.decisions import DecisionStore, unreleased, with_status
+from kb.columns import hashing
+from kb.decisions import DecisionStore, added_names, standing_facts, unreleased
 from kb.folder import Snapshot
 from kb.names import name_keys
 from kb.progress import log
@@ -40,9 +41,7 @@ def stored_index(snapshot: Snapshot) -> Index:
 
 def _version(snapshot: Snapshot) -> str:
     sources = [snapshot.files.get(table.name) for table in (TERMS, NAMES, EDGES, FACTS)]
-    # Polars may hash differently in another release or on another processor.
-    hashing = pl.Series(["word", "a word too long to be held inline"]).hash().to_list()
-    state = [INDEX_VERSION, hashing, sources, DecisionStore(snapshot.root).revision()]
+    state = [INDEX_VERSION, hashing(), sources, DecisionStore(snapshot.root).revision()]
     return sha256(json.dumps(state).encode()).hexdigest()[:16]
 
 
@@ -64,21 +63,17 @@ def _mapped(path: Path) -> pl.DataFrame:
 
 def _built(snapshot: Snapshot) -> Index:
     """Of the loaded ontologies, the curator's accepted terms and synonyms, and the lexicon."""
-    accepted = unreleased(snapshot).filter(pl.col("kind") != "edge")
-    facts = with_status(snapshot.table(FACTS), snapshot).filter(pl.col("status") != "rejected")
+    accepted, facts = unreleased(snapshot), standing_facts(snapshot)
     new_terms = pl.concat(
         [
             accepted.filter(kind="term").select("name", "ontology", id="term"),
             facts.select("name", ontology=pl.lit(LEXICON), id="id"),
         ]
     )
-    new_names = pl.concat(
-        [
-            new_terms.select(term="id", text="name", scope=pl.lit("label")),
-            accepted.filter(kind="synonym").select("term", text="name", scope="scope"),
-        ]
+    learned = facts.select(
+        term="id", text="name", scope=pl.lit("label"), key=name_keys(facts["name"])
     )
-    new_names = new_names.with_columns(key=name_keys(new_names["text"]))
+    new_names = pl.concat([added_names(accepted), learned])
     terms = snapshot.scan(TERMS).drop("xrefs").collect()
     # A category's name is a clue to its instances, though not itself looked for.
     categories = snapshot.table(USER_CATEGORIES).select("id", "name", ontology=pl.lit(LEXICON))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from kb.errors import OntogrowError
-from kb.progress import log, track
+from kb.progress import counted, log, track
 from kb.schema.ontology import CATEGORIES, ONTOLOGIES
 from ontogrow.api.base import Base, Source
 
@@ -77,7 +77,9 @@ class Ontologies(Base):
                 merge(change)
         listed, chosen = change.table(ONTOLOGIES), change.table(CATEGORIES)
         log.info(
-            f"Loaded {', '.join(listed['id'])}: "
-            f"{listed['terms'].sum():,} terms and {chosen.height} categories."
+            "Loaded %s: %s and %s.",
+            ", ".join(listed["id"]),
+            counted(int(listed["terms"].sum()), "term"),
+            counted(chosen.height, "category", "categories"),
         )
         return pl.DataFrame([vars(report) for report in reports])

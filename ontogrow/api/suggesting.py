@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from kb.corpus import Corpus
-from kb.decisions import against_release, with_status
+from kb.decisions import against_release, standing_facts, with_status
 from kb.errors import InputError, OntogrowError
+from kb.evidence import with_evidence
 from kb.folder import Change, Snapshot
-from kb.loaded import ontologies_named
+from kb.loaded import chosen_ontologies
 from kb.progress import log
 from kb.schema.decisions import DECISIONS
-from kb.schema.facts import FACTS
-from kb.schema.ontology import EDGES, EXCLUSIONS, NAMES, ONTOLOGIES, TERMS
+from kb.schema.ontology import EDGES, EXCLUSIONS, NAMES, TERMS
 from kb.schema.suggestions import KINDS, METHODS, SAMPLED, SUGGESTION_EVIDENCE, SUGGESTIONS
 from ontogrow.api.base import Base, Source
 
@@ -51,7 +51,7 @@ class Suggesting(Base):
         self._stored()
         command = {"ontology": ontology, "method": method, **settings}
         with self._changing("suggest", command) as change:
-            prefixes, corpus = _chosen(change, ontology), self._text(change)
+            prefixes, corpus = chosen_ontologies(change, ontology), self._text(change)
             counted, decisions = census(corpus), against_release(change)
             terms, names, edges = map(change.table, (TERMS, NAMES, EDGES))
             for prefix in prefixes:
@@ -106,7 +106,7 @@ class Suggesting(Base):
         snapshot = self._stored()
         rows = with_status(snapshot.table(SUGGESTIONS), snapshot)
         if ontology:
-            rows = rows.filter(pl.col("ontology").is_in(_chosen(snapshot, ontology)))
+            rows = rows.filter(pl.col("ontology").is_in(chosen_ontologies(snapshot, ontology)))
         if kind:
             rows = rows.filter(kind=_one_of("kind", kind, KINDS))
         if status:
@@ -116,18 +116,12 @@ class Suggesting(Base):
         labels = (
             snapshot.scan(TERMS).filter(pl.col("id").is_in(ends)).select("id", "name").collect()
         )
-        evidence = snapshot.table(SUGGESTION_EVIDENCE).group_by(id="subject")
         rows = rows.with_columns(
             pl.col("target", "object")
             .replace_strict(labels["id"], labels["name"], default=None, return_dtype=pl.String)
             .name.suffix("_name")
         ).with_columns(to=pl.coalesce("object_name", "target_name"))
-        return rows.join(
-            evidence.agg(evidence=pl.struct(pl.exclude("subject"))),
-            on="id",
-            how="left",
-            maintain_order="left",
-        )
+        return with_evidence(rows, snapshot, SUGGESTION_EVIDENCE)
 
 
 def _one_of(what: str, given: str, allowed: tuple[str, ...]) -> str:
@@ -147,13 +141,6 @@ def _settings(method: str | None, **options: object) -> dict[str, Any]:
     return given
 
 
-def _chosen(snapshot: Snapshot, ontology: str | None) -> list[str]:
-    loaded = snapshot.table(ONTOLOGIES)["id"].to_list()
-    if not loaded:
-        raise OntogrowError("There is no ontology to enrich. Add one with `load`.")
-    return ontologies_named(snapshot, ontology) if ontology else loaded
-
-
 def _proposed(
     snapshot: Snapshot, corpus: Corpus, known: "Known", method: str | None, settings: dict[str, Any]
 ) -> dict[str, pl.Series]:
@@ -161,9 +148,7 @@ def _proposed(
     from learners.enrich.church import church
     from learners.enrich.lin import lin
 
-    facts = with_status(snapshot.table(FACTS), snapshot).filter(
-        pl.col("category").is_in(known.terms["id"].implode()), pl.col("status") != "rejected"
-    )
+    facts = standing_facts(snapshot).filter(pl.col("category").is_in(known.terms["id"].implode()))
     proposed = {"facts": facts["key"]}
     if method in SETTINGS:
         pair_up: Any = church if method == "church" else lin

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from kb.decisions import against_release, unreleased
+from kb.decisions import added_edges, added_names, against_release, unreleased
 from kb.errors import OntogrowError
 from kb.folder import Snapshot
 from kb.names import name_keys
@@ -20,12 +20,11 @@ def stored_syllabus(snapshot: Snapshot, table: SeedTable | None = None) -> Sylla
         raise OntogrowError("There is no category to learn. `load` an ontology, or give --seeds.")
 
     accepted = unreleased(snapshot)
-    new_names = _keyed(accepted.filter(pl.col("kind") != "edge")).select("term", "key", text="name")
-    new_edges = accepted.select("relation", subject="term", object="parents").explode("object")
+    new_names = added_names(accepted)
     seeds = ontology_seeds(
         categories,
         pl.concat([names, new_names], how="diagonal"),
-        pl.concat([snapshot.table(EDGES), new_edges.drop_nulls()], how="diagonal"),
+        pl.concat([snapshot.table(EDGES), added_edges(accepted)], how="diagonal"),
     )
     judged = against_release(snapshot).filter(kind="fact")
     rulings = [

@@ -1,13 +1,16 @@
 import pytest
 
 from kb.schema.corpus import Document
-from learners.enrich.patterns import FURTHER, LIU, pairs
+from learners.enrich.patterns import FURTHER, LIU, spans
+from learners.phrases import span_keys
 from loaders.text import parse
 
 
 def found(text, patterns):
     shard = parse([Document("1", "", text)])
-    return sorted(pairs(shard, patterns).select("key", "other").rows())
+    rows, keys = spans(shard, patterns), shard.tokens["key"]
+    ends = (span_keys(keys, rows[f"{side}first"], rows[f"{side}last"]) for side in ("", "other_"))
+    return sorted(zip(*ends, strict=True))
 
 
 CASES = {
