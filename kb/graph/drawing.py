@@ -5,6 +5,7 @@ of it, from documents and decisions, is small and changes with every command.
 """
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import polars as pl
 
 from kb.decisions import DecisionStore
 from kb.folder import Snapshot
+from kb.schema import Table
 from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES, ONTOLOGIES, TERMS
 
 # Raise this with any change to the drawing or the engine's version: graphs are then redrawn.
@@ -40,21 +42,32 @@ class Layer:
 
 def asserted_state(snapshot: Snapshot) -> str:
     """A name for what the lower layer would show."""
-    return _digest([snapshot.files.get(table.name) for table in ASSERTED_TABLES])
+    return digest([snapshot.files.get(table.name) for table in ASSERTED_TABLES])
 
 
 def state(snapshot: Snapshot) -> str:
     """A name for what the whole graph would show."""
-    return _digest([sorted(snapshot.files.values()), DecisionStore(snapshot.root).revision()])
+    return digest([sorted(snapshot.files.values()), DecisionStore(snapshot.root).revision()])
 
 
-def asserted_layer(snapshot: Snapshot) -> Layer:
+def asserted_layer(
+    snapshot: Snapshot, is_wanted: Callable[[pl.Expr], pl.Expr] = pl.Expr.is_not_null
+) -> Layer:
+    """The lower layer, or at least what starts at the nodes whose keys are wanted."""
     from kb.merging.terms import current_ids  # brings NumPy, which a query does not wait for
 
-    terms, edges = snapshot.table(TERMS), snapshot.table(EDGES)
-    names = _once(snapshot.table(NAMES), "term", "text", "scope").with_columns(indexable("key"))
-    current = current_ids(terms, edges).rename({"current": "current_id"})
-    terms = terms.join(current, on="id", how="left", maintain_order="left")
+    def rows(table: Table, *conditions: pl.Expr) -> pl.DataFrame:
+        return snapshot.scan(table).filter(pl.any_horizontal(conditions)).collect()
+
+    terms, edges = rows(TERMS, is_wanted(pl.col("id"))), rows(EDGES, is_wanted(pl.col("subject")))
+    names = rows(NAMES, is_wanted(pl.col("term")), is_wanted(indexable("key")))
+    names = _once(names, "term", "text", "scope").with_columns(indexable("key"))
+    current = current_ids(
+        rows(TERMS, pl.col("obsolete")), rows(EDGES, pl.col("relation") == "replaced_by")
+    )
+    terms = terms.join(
+        current.rename({"current": "current_id"}), on="id", how="left", maintain_order="left"
+    )
     terms = terms.with_columns(indexable("name"))
     return Layer(
         nodes={
@@ -110,5 +123,5 @@ def _once(rows: pl.DataFrame, term: str, *columns: str) -> pl.DataFrame:
     return pl.concat([own, additions])
 
 
-def _digest(parts: list[object]) -> str:
+def digest(parts: list[object]) -> str:
     return hashlib.sha256(repr([EDITION, *parts]).encode()).hexdigest()[:16]

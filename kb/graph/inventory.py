@@ -20,12 +20,20 @@ def shape_name(shape: Shape) -> str:
     return shape if isinstance(shape, str) else " ".join(shape)
 
 
+def number(keys: pl.Expr) -> pl.Expr:
+    """A node's number. If polars comes to hash differently, that only costs one full rewrite."""
+    return keys.hash().reinterpret(signed=True)
+
+
+def starts(layer: Layer) -> pl.Series:
+    """The numbers of the nodes that a layer adds, flags or starts a link at."""
+    tables = [*layer.nodes.values(), *layer.links.values(), layer.flags]
+    numbers = (rows.select(start=number(pl.nth(0))) for rows in tables if rows is not None)
+    return pl.concat(numbers).to_series().unique()
+
+
 def numbered(lower: Layer, upper: Layer) -> dict[Shape, pl.DataFrame]:
     """Both layers as one. Each row opens with the numbers of its `start` and `end` nodes."""
-
-    def number(place: int) -> pl.Expr:
-        # Another release of polars may hash differently, which only costs one full rewrite.
-        return pl.nth(place).hash().reinterpret(signed=True)
 
     def both(below: pl.DataFrame | None, above: pl.DataFrame | None) -> pl.DataFrame:
         return pl.concat([rows for rows in (below, above) if rows is not None], how="diagonal")
@@ -34,14 +42,13 @@ def numbered(lower: Layer, upper: Layer) -> dict[Shape, pl.DataFrame]:
     if upper.flags is not None:
         nodes["Term"] = nodes["Term"].update(upper.flags, on="id", include_nulls=True)
     shapes: dict[Shape, pl.DataFrame] = {}
+    first, second = number(pl.nth(0)), number(pl.nth(1))
     for label in nodes | upper.nodes:
         rows = both(nodes.get(label), upper.nodes.get(label))
-        shapes[label] = rows.select(number(0).alias("start"), number(0).alias("end"), pl.all())
+        shapes[label] = rows.select(first.alias("start"), first.alias("end"), pl.all())
     for link in lower.links | upper.links:
         rows = both(lower.links.get(link), upper.links.get(link))
-        shapes[link] = rows.select(
-            number(0).alias("start"), number(1).alias("end"), *rows.columns[2:]
-        )
+        shapes[link] = rows.select(first.alias("start"), second.alias("end"), *rows.columns[2:])
     return shapes
 
 

@@ -1,7 +1,7 @@
 """The graph in a Neo4j server, which may hold other people's data too.
 
 Our nodes are those with an `ontogrow_id`. One (:Ontogrow) node names the state that they show,
-or none during a write, and the file in the folder that is their inventory.
+or none during a write, and the files in the folder that are their inventory.
 """
 
 import os
@@ -14,16 +14,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import neo4j
-import polars as pl
 from neo4j import exceptions, graph
 
 from cypher import Engine, schema
-from kb.atomic import replacing, write_parquet
 from kb.errors import BusyError, OntogrowError
 from kb.folder import Snapshot
-from kb.graph.drawing import asserted_layer
-from kb.graph.growth import grown_layer
-from kb.graph.inventory import COLUMNS, Difference, inventory, numbered
+from kb.graph.plan import Plan, plan
 from kb.graph.statements import Batch, batches, wipe
 from kb.graph.store import (
     FOLDER,
@@ -83,37 +79,27 @@ class Neo4jStore:
         return self._mark()[0] == state
 
     def draw(self, snapshot: Snapshot, state: str) -> None:
-        shapes = numbered(asserted_layer(snapshot), grown_layer(snapshot))
-        wanted, held = inventory(shapes), self._mark()[1]
-        # The name comes from the server, so it is only ever compared with the folder's files.
-        known = [file for file in self._folder.iterdir() if file.name == held]
-        if held and not known:
+        # The names come from the server, so they are only ever compared with the folder's files.
+        named, own = self._inventory(), {file.name: file for file in self._folder.iterdir()}
+        held = [own[name] for name in named] if own.keys() >= set(named) else []
+        if named and not held:
             log.warning("Replacing the graph that another folder drew in %s.", self._address)
-        difference = Difference.between(
-            pl.read_parquet(known[0], glob=False) if known else pl.DataFrame(schema=COLUMNS), wanted
-        )
-        meanwhile, finished = self._keep(difference.meanwhile), self._keep(wanted)
+        change = plan(snapshot, held)
+        meanwhile, finished = " ".join(change.meanwhile), " ".join(change.finished)
         with self._session() as session:
-            if not known:
-                for statement in schema("neo4j-constraints"):
-                    session.run(statement).consume()
-                # No file has this name, so the next run wipes too if this one is cut short.
-                wiping = secrets.token_hex(8)
-                session.run(BEGIN, inventory=wiping).consume()
-                for batch in wipe(shapes):
-                    while self._write(session, batch, wiping):
-                        pass
+            if not held:
+                self._start_afresh(session, change)
             session.run(BEGIN, inventory=meanwhile).consume()
-            work = list(batches(shapes, difference))
+            work = list(batches(change.shapes, change.difference))
             for batch in track(work, "Writing to Neo4j"):
                 self._write(session, batch, meanwhile)
-            if difference.meanwhile["digest"].has_nulls():
+            if work:
                 for statement in schema("neo4j-indexes"):
                     session.run(statement).consume()
             self._write(session, Batch(FINISH), meanwhile, state=state, inventory=finished)
 
     def files(self, snapshot: Snapshot, state: str) -> set[str]:
-        return {self._mark()[1] or ""}
+        return set(self._inventory())
 
     def ask(self, question: Question, state: str) -> Answer:
         with self._session(neo4j.READ_ACCESS) as session:
@@ -144,11 +130,18 @@ class Neo4jStore:
             mark = session.run(READ_MARK).single()
         return (mark[0], mark[1]) if mark else (None, None)
 
-    def _keep(self, rows: pl.DataFrame) -> str:
-        name = f"neo4j.{secrets.token_hex(8)}.parquet"
-        with replacing(self._folder / name) as draft:
-            write_parquet(rows, draft, compression="lz4")
-        return name
+    def _inventory(self) -> list[str]:
+        return (self._mark()[1] or "").split()
+
+    def _start_afresh(self, session: neo4j.Session, change: Plan) -> None:
+        for statement in schema("neo4j-constraints"):
+            session.run(statement).consume()
+        # No file has this name, so the next run wipes too if this one is cut short.
+        wiping = secrets.token_hex(8)
+        session.run(BEGIN, inventory=wiping).consume()
+        for batch in wipe(change.shapes):
+            while self._write(session, batch, wiping):
+                pass
 
     def _write(self, session: neo4j.Session, batch: Batch, claim: str, **values: str) -> int:
         """Send one batch in one transaction, and count the nodes that it deleted."""

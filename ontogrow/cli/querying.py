@@ -37,6 +37,8 @@ def query(
         show(knowledge_base(context).named_queries(), form)
         return
     reader, values = knowledge_base(context).graph_reader(), _values(parameters or [])
+    # Neo4j's driver would spend a third of a second importing these, and no query needs them.
+    sys.modules.update(dict.fromkeys({"pandas", "pyarrow"} - sys.modules.keys()))  # type: ignore[arg-type]
     if cypher is None:
         _show(reader.named(str(name), values, seconds=seconds), form)
     else:

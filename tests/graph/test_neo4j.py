@@ -1,9 +1,13 @@
+from contextlib import contextmanager
+
 import pytest
 
-from kb.graph import statements
+from kb.graph import plan, statements
 from kb.graph.neo4j import Neo4jStore
+from kb.schema.corpus import DOCUMENTS
+from kb.schema.facts import SEED_TERMS
 from ontogrow import KnowledgeBase, OntogrowError
-from tests.graph.samples import ORGANS, ask, everything, fill, tree, write
+from tests.graph.samples import ORGANS, ask, everything, fill, rows, tree, write
 from tests.neo4j_server import free_port
 
 
@@ -41,10 +45,8 @@ def test_a_change_sends_only_the_difference_and_look_ups_have_indexes(base, dire
     assert ["ontogrow_term"] in direct("SHOW CONSTRAINTS YIELD name")
 
 
-@pytest.mark.parametrize("batches", [1, 4, 9])
-def test_an_interrupted_write_is_never_served(base, direct, tmp_path, monkeypatch, batches):
-    before = everything(fill(base, tmp_path))
-    newer = write(tmp_path / "org.obo", *ORGANS[:2], *tree("ORG", "gland", 30)[5:])
+@contextmanager
+def interrupted_after(batches):
     write_batch, allowed = Neo4jStore._write, iter(range(batches))
 
     def interrupted(*arguments, **values):
@@ -52,12 +54,44 @@ def test_an_interrupted_write_is_never_served(base, direct, tmp_path, monkeypatc
             raise KeyboardInterrupt
         return write_batch(*arguments, **values)
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(statements, "BATCH_ROWS", 10)
         patch.setattr(Neo4jStore, "_write", interrupted)
+        yield
+
+
+@pytest.mark.parametrize("batches", [1, 4, 9])
+def test_an_interrupted_write_is_never_served(base, direct, tmp_path, batches):
+    before = everything(fill(base, tmp_path))
+    newer = write(tmp_path / "org.obo", *ORGANS[:2], *tree("ORG", "gland", 30)[5:])
+    with interrupted_after(batches):
         base.load(newer)
     assert direct("MATCH (m:Ontogrow) RETURN m.state") == [[None]]
     assert everything(base) == before
+
+
+@pytest.mark.parametrize("batches", [0, 2, 5])
+def test_an_interrupted_write_of_decisions_is_repaired(base, tmp_path, batches):
+    before = everything(fill(base, tmp_path))
+    base.accept(["s1", "s2", "s3"], reviewer="test")
+    with interrupted_after(batches):
+        base.publish_decisions()
+    base.undo(["s1", "s2", "s3"])
+    assert everything(base) == before
+
+
+def test_findings_change_without_drawing_the_ontologies_again(base, tmp_path, monkeypatch):
+    fill(base, tmp_path)
+    drawn, draw = [], plan.asserted_layer
+    monkeypatch.setattr(plan, "asserted_layer", lambda *a: drawn.append(draw(*a)) or drawn[-1])
+    with base._changing("learn", {}) as change:
+        change.put(*rows(SEED_TERMS, {"term": "DIS:4", "category": "DIS:2"}))
+        # Its id is also the key of a name, so the two nodes have one number.
+        change.put(*rows(DOCUMENTS, {"id": "lobe", "background": False}))
+    assert "ORG:1" not in drawn[0].nodes["Term"]["id"]
+    assert ask(base, "MATCH (t:Term) WHERE t.is_seed RETURN t.id") == [["DIS:4"]]
+    changed = everything(base)
+    assert changed == everything(KnowledgeBase(base.folder.root, neo4j="off"))
 
 
 def test_the_graph_comes_back_after_the_server_was_emptied_or_taken(base, direct, tmp_path):
