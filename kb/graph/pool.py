@@ -146,6 +146,8 @@ def _plain(value: Any, ends: list[tuple[dict[str, Any], str]]) -> Any:
     if not isinstance(value, dict):
         return value
     if value.keys() == {"_NODES", "_RELS"}:
+        if any(link["_ID"] is None for link in value["_RELS"]):
+            return None  # an OPTIONAL MATCH found no path
         links = _plain(value["_RELS"], ends)
         # A variable-length relationship lists only the nodes between its ends.
         is_path = len(value["_NODES"]) > len(links)

@@ -106,6 +106,11 @@ def test_nodes_relationships_and_paths_have_one_form(filled):
     assert [link["_to"] for link in links] == ["Term:DIS:2", "Term:DIS:1"]
 
 
+def test_an_optional_path_that_is_not_there_is_null(filled):
+    cypher = "MATCH (t:Term {id: 'DIS:4'}) OPTIONAL MATCH p = (t)-[:PART_OF]->() RETURN p"
+    assert ask(filled, cypher) == [[None]]
+
+
 def test_flags_and_evidence(filled):
     assert ask(filled, "MATCH (t:Term) WHERE t.is_seed RETURN t.id") == [["DIS:3"]]
     assert ask(filled, "MATCH (t:Term) WHERE t.is_category RETURN count(t)") == [[5]]
