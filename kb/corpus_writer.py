@@ -15,6 +15,8 @@ from kb.schema.corpus import DEPENDENCIES, DOCUMENTS, PHRASES, SENTENCES, TOKENS
 # A last shard below this size takes in the next one, so small reads leave no trail of tiny files.
 SMALL_SHARD_WORDS = 100_000
 CHECKPOINT_SECONDS = 5
+# A checkpoint lists every document so far, so they come further apart as the corpus grows.
+CHECKPOINT_SHARE = 0.02
 # The columns that hold row numbers, and the table whose rows they count.
 REFERENCES = {
     DOCUMENTS.name: {},
@@ -45,7 +47,7 @@ class CorpusWriter:
             listing["shard"][0]: listing
             for listing in stored.filter(background=background).partition_by("shard")
         }
-        self._saved_at = time.monotonic()
+        self._next_checkpoint = time.monotonic() + CHECKPOINT_SECONDS
         self.duplicates = 0
         self.renamed: list[str] = []
 
@@ -74,10 +76,11 @@ class CorpusWriter:
             self._store(last, encoded(_joined(self._stored(last), shard)))
         else:
             self._store(0 if last is None else last + 1, shard)
-        if time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
+        if (start := time.monotonic()) >= self._next_checkpoint:
             self.finish()
             self._change.commit()
-            self._saved_at = time.monotonic()
+            taken = time.monotonic() - start
+            self._next_checkpoint = start + max(CHECKPOINT_SECONDS, taken / CHECKPOINT_SHARE)
 
     def remove(self, ids: Collection[str]) -> None:
         is_kept = ~pl.col("id").is_in(list(ids))

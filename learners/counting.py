@@ -1,29 +1,54 @@
-"""Adding up counts from many shards."""
+"""Adding up what many shards give, in time that follows their number and in bounded memory."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
-# Rows that may pile up before they are added together.
-BACKLOG = 8_000_000
+from kb.columns import copied
+
+# Rows that may pile up before they are merged.
+BACKLOG = 3_000_000
+
+
+class Pile:
+    """Tables that are merged into one whenever the new ones outweigh what was merged before.
+
+    >>> pile = Pile(lambda rows: rows.sum())
+    >>> for number in (1, 2):
+    ...     pile.add(pl.DataFrame({"count": [number]}))
+    >>> pile.merged().item()
+    3
+    """
+
+    def __init__(self, merge: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
+        self._merge = merge
+        self._parts: list[pl.DataFrame] = []
+
+    def add(self, part: pl.DataFrame) -> None:
+        self._parts.append(part)
+        if sum(map(len, self._parts[1:])) > max(BACKLOG, len(self._parts[0])):
+            self._parts = [self.merged()]
+
+    def merged(self) -> pl.DataFrame:
+        return self._merge(pl.concat(self._parts)).with_columns(copied(pl.col(pl.String)))
 
 
 def added_up(parts: Iterable[pl.DataFrame], *by: str, most: int | None = None) -> pl.DataFrame:
-    """The sum of `count` over one or more tables, in memory that follows the result's size.
+    """The sum of `count` over one or more tables, in no order.
 
-    Whenever there are over `most` rows, the rarer half is forgotten, so rare rows may end too low.
+    Only the `most` commonest rows are remembered, so those of rare ones may end too low.
     """
 
-    def merged() -> pl.DataFrame:
-        total = pl.concat(pile).lazy().group_by(by).agg(pl.sum("count")).collect(engine="streaming")
-        if most is not None and total.height > most:
-            total = total.filter(pl.col("count") > pl.col("count").median())
-        # Joining to "" copies the strings, which frees the buffers of the rows that went.
-        return total.with_columns(pl.col(pl.String) + "")
+    def summed(rows: pl.DataFrame) -> pl.DataFrame:
+        total = rows.lazy().group_by(by).agg(pl.sum("count")).collect(engine="streaming")
+        return total if most is None or total.height <= most else commonest(total, most)
 
-    pile: list[pl.DataFrame] = []
+    pile = Pile(summed)
     for part in parts:
-        pile.append(part)
-        if sum(map(len, pile[1:])) > max(BACKLOG, len(pile[0])):
-            pile = [merged()]
-    return merged()
+        pile.add(part)
+    return pile.merged()
+
+
+def commonest(rows: pl.DataFrame, most: int) -> pl.DataFrame:
+    """The rows with the highest `count`. A hash breaks ties evenly."""
+    return rows.top_k(most, by=["count", pl.struct(pl.exclude("count")).hash()])

@@ -2,37 +2,30 @@
 
 import polars as pl
 
+from kb.columns import copied
 from kb.corpus import Corpus, Shard
 from kb.schema.corpus import TOKENS
 from learners.counting import added_up
 
 LONGEST_NAME = 8  # tokens
-# Past this many distinct phrases, counting forgets the rarer half.
-MAX_COUNTED = 8_000_000
+# Past this many distinct phrases, counting forgets the rarest.
+MAX_COUNTED = 5_000_000
 
 
-def occurrences(shard: Shard, *, linked: bool = False) -> pl.DataFrame:
+def occurrences(shard: Shard, *, linked: bool = False, parts: bool = True) -> pl.DataFrame:
     """Every span that could be a name, in reading order.
 
     "advanced breast cancer" gives itself, "advanced breast", "breast", "breast cancer" and
     "cancer". With `linked`, a span that ends its phrase also runs on over "of (the)" and the next
-    phrase: "carcinoma of the lung".
+    phrase: "carcinoma of the lung". Without `parts`, only the spans that are whole are listed.
 
     The columns are `sentence`, `phrase`, `first` and `last` (rows of the shard's tables); `key`;
     `whole`, `opens` and `closes` (whether the span is, starts or ends its phrase); and `linked`.
     """
     tokens, first, last = shard.tokens, pl.col("first"), pl.col("last")
     phrases = shard.phrases.with_row_index("phrase")
-    may_start, may_end = _name_edges(tokens)
-
-    spans = phrases.with_columns(opening=first, closing=last)
-    spans = spans.with_columns(first=pl.int_ranges(first, last + 1, dtype=pl.UInt32))
-    spans = spans.explode("first").with_columns(opens=first == pl.col("opening"))
-    spans = spans.filter(pl.col("opens") | may_start.gather(spans["first"]))
-    farthest = pl.min_horizontal(last + 1, first + LONGEST_NAME)
-    spans = spans.with_columns(last=pl.int_ranges(first, farthest, dtype=pl.UInt32))
-    spans = spans.explode("last").with_columns(closes=last == pl.col("closing"), linked=False)
-    spans = spans.filter(pl.col("closes") | may_end.gather(spans["last"]))
+    whole = phrases.filter(last - first < LONGEST_NAME).with_columns(opens=True, closes=True)
+    spans = (_parts(tokens, phrases) if parts else whole).with_columns(linked=False)
     if linked:
         longer = spans.filter("closes").join(_of_links(tokens, phrases), on="phrase")
         longer = longer.with_columns(last="far_end", linked=True).drop("far_end")
@@ -71,6 +64,20 @@ def span_texts(shard: Shard, spans: pl.DataFrame) -> pl.Series:
     end = shard.tokens["end"].gather(spans["last"])
     sentences = shard.sentences["text"].gather(spans["sentence"])
     return sentences.str.slice(start, end - start).str.replace_all(r"\s\s+|[^\S ]", " ")
+
+
+def _parts(tokens: pl.DataFrame, phrases: pl.DataFrame) -> pl.DataFrame:
+    """The phrases, and the spans inside them that start and end as a name may."""
+    first, last = pl.col("first"), pl.col("last")
+    may_start, may_end = _name_edges(tokens)
+    spans = phrases.with_columns(opening=first, closing=last)
+    spans = spans.with_columns(first=pl.int_ranges(first, last + 1, dtype=pl.UInt32))
+    spans = spans.explode("first").with_columns(opens=first == pl.col("opening"))
+    spans = spans.filter(pl.col("opens") | may_start.gather(spans["first"]))
+    farthest = pl.min_horizontal(last + 1, first + LONGEST_NAME)
+    spans = spans.with_columns(last=pl.int_ranges(first, farthest, dtype=pl.UInt32))
+    spans = spans.explode("last").with_columns(closes=last == pl.col("closing"))
+    return spans.filter(pl.col("closes") | may_end.gather(spans["last"]))
 
 
 def _name_edges(tokens: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
@@ -112,4 +119,4 @@ def count_phrases(corpus: Corpus) -> pl.DataFrame:
 
 
 def _count_shard(shard: Shard) -> pl.DataFrame:
-    return phrase_keys(shard).value_counts().with_columns(pl.col("key") + "")
+    return phrase_keys(shard).value_counts().with_columns(copied(pl.col("key")))

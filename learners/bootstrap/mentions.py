@@ -9,8 +9,10 @@ import polars as pl
 from scipy import sparse
 from wordfreq import get_frequency_dict
 
+from kb.columns import copied, row_numbers
 from kb.corpus import Corpus, Shard
 from learners.bootstrap.lists import wrappers
+from learners.counting import Pile
 from learners.matrices import Matrix, matrix
 from learners.phrases import count_phrases, occurrences, span_texts
 
@@ -59,12 +61,12 @@ def find_mentions(corpus: Corpus, background: Corpus, wanted: pl.Series) -> Ment
     vocabulary = _vocabulary(count_phrases(corpus), wanted)
     cap = _sampling_cap(vocabulary["count"].to_numpy())
     samples, lists, counts, documents = [], [], [], 0
-    words = pl.DataFrame(schema={"word": pl.String, "code": pl.UInt32})
+    words = Pile(lambda rows: rows.unique("code", keep="first"))
     for part in corpus.map(partial(_locate, vocabulary, cap), "Reading contexts"):
         renumbered = pl.col("document") + documents
         samples.append(part.sample.with_columns(renumbered))
         lists.append(part.listed.with_columns(renumbered))
-        words = pl.concat([words, part.words]).unique("code", keep="first")
+        words.add(part.words)
         counts.append(part.counts)
         documents += part.counts.shape[0]
     in_background = background.map(partial(_locate, vocabulary, 0), "Reading the background")
@@ -80,15 +82,10 @@ def find_mentions(corpus: Corpus, background: Corpus, wanted: pl.Series) -> Ment
         _described(vocabulary["key"].gather(present), sample, in_documents),
         sample,
         pl.concat(lists).filter(pl.col("phrase").is_in(present.implode())).with_columns(renumbered),
-        words,
+        words.merged(),
         in_documents,
         sum(int(side.documents["words"].cast(int).sum()) for side in (corpus, background)),
     )
-
-
-def row_numbers(keys: pl.Series, vocabulary: pl.Series) -> pl.Series:
-    numbered = vocabulary.to_frame("key").with_row_index("number")
-    return keys.to_frame("key").join(numbered, "key", how="left", maintain_order="left")["number"]
 
 
 def _vocabulary(counted: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
@@ -102,10 +99,8 @@ def _vocabulary(counted: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
     )
     sought = wanted.to_frame("key").filter(key != "")
     sought = sought.join(counted, on="key", how="left" if sought.height <= MAX_SOUGHT else "inner")
-    # Joining to "" copies the keys, and so frees those of the phrases that were left out.
-    return (
-        pl.concat([common, sought]).unique("key").sort("key").select(key + "", count.fill_null(1))
-    )
+    both = pl.concat([common, sought]).unique("key").sort("key")
+    return both.select(copied(key), count.fill_null(1))
 
 
 def _sampling_cap(counts: np.ndarray) -> int:
@@ -150,8 +145,8 @@ def _locate(vocabulary: pl.DataFrame, cap: int, shard: Shard) -> _Part:
         sentence_id=shard.sentence_id(),
         start=shard.tokens["start"].gather(kept["first"]),
         end=shard.tokens["end"].gather(kept["last"]),
-        tag=shard.tokens["tag"].gather(kept["first"]) + "",
-        text=span_texts(shard, kept) + "",
+        tag=copied(shard.tokens["tag"].gather(kept["first"])),
+        text=copied(span_texts(shard, kept)),
         **around,
     )
     listed = found.select("phrase", "document", "wrapper").join(kept, on="wrapper", how="semi")
@@ -159,9 +154,9 @@ def _locate(vocabulary: pl.DataFrame, cap: int, shard: Shard) -> _Part:
 
 
 def _words_around(shard: Shard, spans: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, pl.Series]]:
-    """The shard's words with their codes, and the code at each offset; 0 beyond the sentence."""
+    """The words around the spans with their codes, and the code at each offset; 0 if none is."""
     written = shard.tokens["word"].unique()
-    plain = written.str.to_lowercase().str.replace(r"^\d[\d.,]*$", "0") + ""
+    plain = copied(written.str.to_lowercase().str.replace(r"^\d[\d.,]*$", "0"))
     words = pl.DataFrame({"word": plain, "code": plain.hash().cast(pl.UInt32, wrap_numerical=True)})
     codes = words["code"].gather(row_numbers(shard.tokens["word"], written)).to_numpy()
     sentences = shard.tokens["sentence"].to_numpy()
@@ -172,4 +167,5 @@ def _words_around(shard: Shard, spans: pl.DataFrame) -> tuple[pl.DataFrame, dict
         inside &= (rows >= 0) & (rows < len(sentences))
         return pl.Series(codes.take(rows, mode="clip") * inside)
 
-    return words, {offset: code_at(int(offset)) for offset in OFFSETS}
+    around = {offset: code_at(int(offset)) for offset in OFFSETS}
+    return words.filter(pl.col("code").is_in(pl.concat(around.values()).implode())), around

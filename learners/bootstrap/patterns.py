@@ -95,7 +95,8 @@ def context_patterns(mentions: Mentions) -> Patterns:
     templates = np.repeat(np.arange(len(TEMPLATES)), [len(rows) for rows in examples])
     example = np.concatenate(examples)
 
-    words = mentions.words.sort("code")
+    edge = pl.DataFrame({"word": "¶", "code": 0}, mentions.words.schema)
+    words = pl.concat([edge, mentions.words.sort("code")])
 
     def describe(patterns: Items) -> pl.Series:
         def word(offset: int) -> pl.Expr:
@@ -104,9 +105,7 @@ def context_patterns(mentions: Mentions) -> Patterns:
             is_used = np.array([offset in template for template in TEMPLATES])[templates[patterns]]
             codes = sample[str(offset)].gather(example[patterns])
             spelled = words["word"].gather(words["code"].search_sorted(codes))
-            return pl.when(pl.Series(is_used)).then(
-                pl.when(codes == 0).then(pl.lit("¶")).otherwise(spelled)
-            )
+            return pl.when(pl.Series(is_used)).then(spelled)
 
         text = pl.concat_str(map(word, range(-3, 4)), separator=" ", ignore_nulls=True)
         return pl.select(text.str.replace_all("¶( ¶)+", "¶")).to_series()

@@ -2,7 +2,9 @@
 
 import polars as pl
 
+from kb.columns import copied
 from kb.corpus import Corpus, Shard
+from learners.counting import added_up, commonest
 from learners.phrases import occurrences, span_keys
 
 # The census keeps this many phrases, the commonest, and counts up to four times as many at once.
@@ -12,9 +14,10 @@ TITLE_WEIGHT = 3
 LONGEST_TITLE = 80  # characters
 
 
-def name_spans(shard: Shard) -> pl.DataFrame:
+def name_spans(shard: Shard, *, parts: bool = True) -> pl.DataFrame:
     """What could be a name: `sentence`, `first`, `last`, `key` and `whole`."""
-    found = occurrences(shard, linked=True).select("sentence", "first", "last", "key", "whole")
+    found = occurrences(shard, linked=True, parts=parts)
+    found = found.select("sentence", "first", "last", "key", "whole")
     titles = _repeated_titles(shard)
     keys = span_keys(shard.tokens["key"], titles["first"], titles["last"])
     others = found.join(titles, on=["first", "last"], how="anti", maintain_order="left")
@@ -46,23 +49,13 @@ def _repeated_titles(shard: Shard) -> pl.DataFrame:
 
 def census(corpus: Corpus) -> pl.DataFrame:
     """Rows of `key` and `weight`, heaviest first: how often the key is a whole noun phrase."""
-    parts: list[pl.DataFrame] = []
-    for part in corpus.map(_count, "Collecting phrases"):
-        parts.append(part)
-        if sum(map(len, parts)) > 8 * MOST_PHRASES:
-            parts = [_heaviest(parts, 4 * MOST_PHRASES)]
-    return _heaviest(parts, MOST_PHRASES).sort("weight", "key", descending=[True, False])
+    counted = added_up(corpus.map(_count, "Collecting phrases"), "key", most=4 * MOST_PHRASES)
+    kept = commonest(counted, MOST_PHRASES).select(copied(pl.col("key")), weight="count")
+    return kept.sort("weight", "key", descending=[True, False])
 
 
 def _count(shard: Shard) -> pl.DataFrame:
-    whole = name_spans(shard).filter("whole")
+    whole = name_spans(shard, parts=False)
     in_title = (shard.sentences["kind"] == "title").gather(whole["sentence"])
-    weights = whole.select("key", weight=pl.when(in_title).then(TITLE_WEIGHT).otherwise(1))
+    weights = whole.select("key", count=pl.when(in_title).then(TITLE_WEIGHT).otherwise(1))
     return weights.group_by("key").sum().filter(pl.col("key").str.contains(r"\p{L}{3}"))
-
-
-def _heaviest(parts: list[pl.DataFrame], count: int) -> pl.DataFrame:
-    totals = pl.concat(parts).group_by("key").sum()
-    # The hash breaks ties evenly. Joining to "" frees the shards that the keys point into.
-    kept = totals.top_k(count, by=["weight", pl.col("key").hash()])
-    return kept.with_columns(pl.col("key") + "")

@@ -12,6 +12,7 @@ from scipy import sparse
 from kb.corpus import Corpus, Shard
 from kb.schema.corpus import DOCUMENTS
 from learners.annotator.abbreviations import find_abbreviations
+from learners.counting import Pile
 from learners.enrich.census import name_spans
 from learners.enrich.patterns import Pattern, spans
 from learners.matrices import HASHED, Matrix, hashed, matrix
@@ -19,8 +20,6 @@ from learners.phrases import span_keys, span_texts
 
 # Mentions kept of each phrase, for its contexts and its evidence.
 SAMPLE = 24
-# Shards whose findings are held before they are added up.
-BATCH = 24
 NEGATIONS = "no without denies denied negative nor absence".split()
 NEGATION_REACH = 5
 LONGEST_GAP = 4
@@ -46,23 +45,24 @@ def survey(
 ) -> Usage:
     """Find every mention of `keys`. Of the words around them, only `vocabulary` is counted."""
     work = partial(_survey_shard, keys=keys, vocabulary=vocabulary, patterns=patterns)
-    parts: list[Usage] = []
+    sample, links, short_forms = Pile(_sampled), Pile(_tallied), Pile(_tallied)
+    counts, documents, topics = None, [], []
     for part in corpus.map(work, "Studying phrases"):
-        parts.append(part)
-        if len(parts) > BATCH:
-            parts = [_added(parts)]
-    return _added(parts)
-
-
-def _added(parts: list[Usage]) -> Usage:
+        counts = part.counts if counts is None else counts + part.counts
+        sample.add(part.sample)
+        links.add(part.links)
+        short_forms.add(part.short_forms)
+        documents.append(part.documents)
+        topics.append(part.topics)
+    assert counts is not None  # a corpus has a shard
     return Usage(
-        parts[0].keys,
-        sum((part.counts for part in parts[1:]), parts[0].counts),
-        _sampled(pl.concat(part.sample for part in parts)).with_columns(pl.col(pl.String) + ""),
-        _tallied(pl.concat(part.links for part in parts)),
-        _tallied(pl.concat(part.short_forms for part in parts)),
-        Matrix(sparse.hstack([part.documents for part in parts], format="csr")),
-        Matrix(sparse.vstack([part.topics for part in parts], format="csr")),
+        keys,
+        counts,
+        sample.merged(),
+        links.merged(),
+        short_forms.merged(),
+        Matrix(sparse.hstack(documents, format="csr")),
+        Matrix(sparse.vstack(topics, format="csr")),
     )
 
 

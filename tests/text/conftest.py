@@ -23,6 +23,7 @@ def tiny_shards(monkeypatch):
     monkeypatch.setattr(batches, "BATCH_CHARACTERS", 200)
     monkeypatch.setattr("kb.corpus_writer.SMALL_SHARD_WORDS", 0)
     monkeypatch.setattr("kb.corpus_writer.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("kb.corpus_writer.CHECKPOINT_SHARE", float("inf"))
 
 
 @pytest.fixture
