@@ -9,10 +9,12 @@ import numpy as np
 import polars as pl
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from learners.matrices import Matrix
 
 FOLDS = 4
+BINS = 62
 # With this many examples of the rarer class, a model counts as much as the rule behind it.
 EVEN_TRUST = 150
 # A feature that goes higher is a count, and is put on a log scale.
@@ -47,22 +49,41 @@ def trees(
         max_leaf_nodes=int(np.clip(examples // 40, 4, 31)),
         min_samples_leaf=int(np.clip(examples // 10, 3, 30)),
         l2_regularization=5,
-        max_bins=63,
+        max_bins=BINS + 1,
         max_features=0.4,
         monotonic_cst=[(name in rising) - (name in falling) for name in features.columns],
         early_stopping=False,
         random_state=0,
     )
     if examples:
-        model.fit(_numbers(features), labels, sample_weight=weights)
+        edges = [_bin_edges(column) for column in _numbers(features).T]
+        # These tables are too small to share out: more threads would only wait.
+        with threadpool_limits(1, "openmp"):
+            model.fit(_binned(features, edges), labels, sample_weight=weights)
 
     def predict(rows: pl.DataFrame) -> np.ndarray:
         guess = rows.with_columns(guess=rule)["guess"].cast(pl.Float64).to_numpy()
         if not examples or rows.is_empty():
             return guess
-        return blended(model.predict_proba(_numbers(rows))[:, 1], guess, examples)
+        return blended(model.predict_proba(_binned(rows, edges))[:, 1], guess, examples)
 
     return predict
+
+
+def _bin_edges(values: np.ndarray) -> np.ndarray:
+    """Half spread over the rows, and half over the distinct values, for a signal is mostly zero.
+
+    Left to scikit-learn, binning weighted rows takes longer than growing the trees.
+    """
+    steps = np.linspace(0, 1, BINS // 2, endpoint=False)
+    ordered = np.sort(values)
+    sides = (ordered, np.unique(ordered))
+    return np.union1d(*(side[(steps * len(side)).astype(int)] for side in sides))
+
+
+def _binned(features: pl.DataFrame, edges: list[np.ndarray]) -> np.ndarray:
+    columns = zip(edges, _numbers(features).T, strict=True)
+    return np.array([np.searchsorted(own, values) for own, values in columns], float).T
 
 
 def blended(learned: np.ndarray, guess: np.ndarray, examples: int) -> np.ndarray:

@@ -10,6 +10,7 @@ import polars as pl
 from scipy import sparse
 from wordfreq import get_frequency_dict
 
+from kb.workers import spread
 from learners.enrich.models import FOLDS, any_of, held_out_odds, trees
 from learners.enrich.usage import Usage
 from learners.enrich.wording import CORE, HEAD, KEY, PARTS
@@ -61,10 +62,13 @@ def name_chances(phrases: pl.DataFrame, usage: Usage, features: pl.DataFrame) ->
     chances = np.zeros(phrases.height)
     is_used = usage.counts["mentions"].to_numpy() > 0
     weights = _thinned(weights, labels, features["spelling"] + features["context"])
-    for number in range(FOLDS):
+
+    def fill(number: int) -> None:
         train, test = (fold != number) & (weights > 0), (fold == number) & is_used
         predict = trees(features.filter(train), labels[train], rule=RULE, weights=weights[train])
         chances[test] = predict(features.filter(test))
+
+    list(spread(fill, range(FOLDS)))
     return chances
 
 
@@ -156,10 +160,9 @@ def _company(phrases: pl.DataFrame, usage: Usage) -> dict[str, np.ndarray]:
     features["defined"] = np.bincount(defined["phrase"], defined["count"], size) / mentions
     present = usage.documents.sign()
     known_there, others_there = is_known @ present, np.maximum(present.sum(axis=0), 5)
-    spread = shares(usage.documents)
-    features["topic"] = spread @ (known_there / others_there) - is_known * (
-        spread @ (1 / others_there)
-    )
+    share = shares(usage.documents)
+    itself = is_known * (share @ (1 / others_there))
+    features["topic"] = share @ (known_there / others_there) - itself
     return features
 
 

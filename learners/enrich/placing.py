@@ -6,6 +6,7 @@ The examples are the ontology's own names, each with its term and all below it h
 import numpy as np
 import polars as pl
 
+from kb.workers import spread
 from learners.enrich.known import NEWEST, Known
 from learners.enrich.models import any_of, reweighed, trees
 from learners.enrich.signals import Signals
@@ -59,10 +60,10 @@ def likely_parents(
         chance = 1 - (1 - learned) * (1 - outright)
         return chance * np.where(known.is_specific[term], 1, GENERAL_PARENT)
 
-    gains_children, gains_descendants = _growth(known)
-    nearest = chance_of(parents, gains_children)
+    jobs = zip((parents, parents @ known.lineage), _growth(known), strict=True)
+    nearest, anywhere_above = spread(lambda job: chance_of(*job), jobs)
     # An ancestor that is not the nearest is still of use.
-    worth = nearest + chance_of(parents @ known.lineage, gains_descendants)
+    worth = nearest + anywhere_above
     return (
         pairs.with_columns(nearest=nearest, worth=worth)
         .sort("row", -pl.col("worth"), "term")

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from kb.corpus import Corpus
 from learners.enrich import candidates, patterns
@@ -17,8 +16,6 @@ from learners.enrich.usage import survey
 from learners.enrich.wording import shortlist
 
 
-# The tables that the trees learn from are too small to share out: more threads only wait.
-@threadpool_limits.wrap(limits=1, user_api="openmp")
 def suggest(
     corpus: Corpus,
     counted: pl.DataFrame,
