@@ -5,6 +5,7 @@ import json
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from kb.errors import OntogrowError
@@ -59,6 +60,14 @@ def test_one_term_and_one_sentence(kb, source, monkeypatch):
     assert found[["name", "target"]].values.tolist() == [["velmar rash", "EX:1"]]
 
 
+def test_a_data_frame_is_a_corpus(kb):
+    frame = pd.DataFrame({"accession": ["A1"], "report": [SENTENCE]})
+    found = kb.run("one.obo", corpus=frame, text_columns=["report"], id_column="accession")
+    assert found["evidence"][0][0]["document"] == "A1"
+    assert kb.read(frame, text_columns=["report"]).duplicates == 1
+    assert SENTENCE not in "".join(kb.named_query("runs")["settings"])
+
+
 @pytest.mark.parametrize(
     ("ontology", "corpus", "message"),
     [
@@ -66,12 +75,14 @@ def test_one_term_and_one_sentence(kb, source, monkeypatch):
         (ONTOLOGY, "absent", "absent: no such file or folder"),
         (ONTOLOGY, "empty.txt", "no document with any text"),
         (ONTOLOGY, "empty", "no document with any text"),
+        (ONTOLOGY, "-", "no document with any text"),
         (ONTOLOGY, ONTOLOGY, "this is an ontology, not documents"),
         (CORPUS, CORPUS, "this is JSON Lines, not an ontology"),
         ("one.txt", CORPUS, "this is not OBO"),
     ],
 )
-def test_a_bad_input_leaves_no_folder(kb, ontology, corpus, message):
+def test_a_bad_input_leaves_no_folder(kb, ontology, corpus, message, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO()))
     with pytest.raises(OntogrowError, match=message):
         kb.run(ontology, corpus=corpus)
     assert not kb.folder.root.exists()

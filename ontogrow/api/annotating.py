@@ -45,7 +45,7 @@ class Annotating(Base):
         there are none. `longest=False` also keeps the mentions that overlap a longer one.
         `reading` takes the options of `read` that choose columns and limit queries.
         """
-        documents = self._to_annotate(sources, **reading)
+        documents = self._documents_in(sources, **reading)
         return _as_frame(self._annotated(documents, ontologies, lexicon, longest))
 
     def iter_annotations(
@@ -57,7 +57,7 @@ class Annotating(Base):
         **reading: Any,
     ) -> Iterator["pd.DataFrame"]:
         """`annotate` a few documents at a time, so that a corpus of any size fits in memory."""
-        documents = self._to_annotate(sources, **reading)
+        documents = self._documents_in(sources, **reading)
         batches = self._annotated(documents, ontologies, lexicon, longest)
         return (_as_frame([batch]) for batch in batches)
 
@@ -103,20 +103,13 @@ class Annotating(Base):
 
         if format not in WRITERS:
             raise OntogrowError(f"Annotations are written as {', '.join(WRITERS)}, not {format}.")
-        documents = self._to_annotate(sources, **reading)
+        documents = self._documents_in(sources, **reading)
         batches = self._annotated(documents, ontologies, lexicon, longest)
         if isinstance(file, str | os.PathLike):
             with replacing(Path(file)) as draft, draft.open("wb") as stream:
                 WRITERS[format](batches, stream)
         else:
             WRITERS[format](batches, file)
-
-    def _to_annotate(
-        self, sources: Iterable["Source | Frame"], **reading: Any
-    ) -> Iterator[Document]:
-        from loaders.documents import read_documents
-
-        return read_documents(sources, cache=self.folder.root / "cache" / "fetched", **reading)
 
     def _annotated(
         self, documents: Iterable[Document], ontologies: Sequence[str], lexicon: bool, longest: bool

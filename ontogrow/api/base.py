@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -11,6 +12,10 @@ from kb.corpus import Corpus
 from kb.errors import InputError, OntogrowError
 from kb.folder import Change, Folder, Snapshot
 from kb.schema import RUNS
+from kb.schema.corpus import Document
+
+if TYPE_CHECKING:
+    from loaders.documents.frame import Frame
 
 Source = str | os.PathLike[str]
 
@@ -48,6 +53,13 @@ class Base:
         if not corpus:
             raise OntogrowError("There is no text to learn from. Add some with `read`.")
         return corpus
+
+    def _documents_in(
+        self, sources: Iterable["Source | Frame"], **reading: Any
+    ) -> Iterator[Document]:
+        from loaders.documents import read_documents
+
+        return read_documents(sources, cache=self.folder.root / "cache" / "fetched", **reading)
 
     @contextmanager
     def _changing(self, command: str, settings: Mapping[str, object]) -> Iterator[Change]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -21,6 +22,8 @@ from ontogrow.api.suggesting import Suggesting
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from loaders.documents.frame import Frame
 
 
 @dataclass(frozen=True)
@@ -46,24 +49,22 @@ class Running(Suggesting, Learning, Reading, Ontologies):
     def run(
         self,
         *ontologies: Source,
-        corpus: Source | Sequence[Source],
+        corpus: "Source | Frame | Sequence[Source | Frame]",
         text_columns: Sequence[str] = (),
         id_column: str | None = None,
         limit: int = 1000,
     ) -> "pd.DataFrame":
         """`load`, `read`, `learn` and `suggest`; returns the suggestions, best first."""
-        from loaders.documents import read_documents
+        from loaders.documents.frame import Frame
 
-        sources = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
-        names = [os.fspath(source) for source in sources]
-        # A corpus that cannot be read must stop the run before the ontologies are stored.
-        first = read_documents(
-            names, text_columns=text_columns, id_column=id_column, limit=1, full_text=False
+        sources = [corpus] if isinstance(corpus, str | os.PathLike | Frame) else list(corpus)
+        documents = self._documents_in(
+            sources, text_columns=text_columns, id_column=id_column, limit=limit
         )
-        if "-" not in names:  # standard input can be read only once
-            next(first)
-        self.load(*ontologies)
-        self.read(*names, text_columns=text_columns, id_column=id_column, limit=limit)
+        # A corpus that cannot be read must stop the run before the ontologies are stored.
+        first = next(documents)
+        self._load(ontologies, None, None)
+        self._store_documents(chain([first], documents), sources)
         if self._stored().table(CATEGORIES).height:
             self.learn()
         return self.suggest()

@@ -80,11 +80,13 @@ def test_an_interrupted_read_carries_on(kb, jsonl, cases, tiny_shards, monkeypat
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [({}, "absent.txt"), ({"parser": "spacy"}, "stanza:mimic")]
+    ("source", "options", "message"),
+    [("absent.txt", {}, "absent.txt"), (__file__, {"parser": "spacy"}, "stanza:mimic")],
+    ids=["source", "parser"],
 )
-def test_a_bad_request_changes_nothing(kb, options, message):
+def test_a_bad_request_changes_nothing(kb, source, options, message):
     with pytest.raises(OntogrowError, match=message):
-        kb.read("absent.txt", **options)
+        kb.read(source, **options)
     assert not kb.folder.root.exists()
 
 
