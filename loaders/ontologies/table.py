@@ -17,6 +17,9 @@ REQUIRED = {
     "parent": ("parents", "parent id", "parent ids", "parent rid", "parent code", "is a"),
 }
 OPTIONAL = {"synonyms": ("synonym",), "definition": ("definitions",), "obsolete": ()}
+# Spreadsheets mark a root with a dash or a word for nothing.
+NO_PARENT = r"(?i)^(-+|0|none|null|n/?a|nan)$"
+ITEM = pl.col("item")
 
 
 def read_term_table(path: Path) -> Statements:
@@ -27,8 +30,9 @@ def read_term_table(path: Path) -> Statements:
             raise
         cause = "this is not OBO, OWL, SKOS, OBO Graphs or a table headed id, name and parent"
         raise InputError(path, cause) from error
-    # A row with one cell is a note below the table, or a heading inside it.
-    is_term = pl.col("id").is_not_null() & pl.coalesce("name", "parent").is_not_null()
+    # Without a name, a row may be a note below the table, a total, or a heading inside it.
+    is_link = pl.col("parent").is_not_null() & pl.col("id").str.contains(r"[\d:]")
+    is_term = pl.col("id").is_not_null() & (pl.col("name").is_not_null() | is_link)
     warnings = counted("skipped a row that lacks an id or a name", rows.filter(~is_term)["line"])
     rows = rows.filter(is_term)
     if rows.is_empty():
@@ -44,36 +48,44 @@ def read_term_table(path: Path) -> Statements:
             .otherwise(f"{stem}:" + text)
         )
 
-    def each(column: str) -> pl.DataFrame:
-        items = rows.select("id", "line", item=pl.col(column).str.split("|")).explode("item")
-        return items.with_columns(pl.col("item").str.strip_chars()).filter(pl.col("item") != "")
-
     def field(name: str, table: pl.DataFrame, column: str) -> pl.DataFrame:
         return table.select(subject=curie(pl.col("id")), field=pl.lit(name), value=column)
 
-    # A parent is given by its id or, if no id is written like that, by its name.
-    item = pl.col("item")
-    named = rows.unique(["id", "name"]).filter(pl.col("name").is_unique()).drop_nulls("name")
-    is_id = item.is_in(rows["id"].implode())
-    parents = each("parent").with_columns(
-        pl.when(is_id).then(item).otherwise(item.replace(named["name"], named["id"]))
-    )
-    several = item.str.contains(r"^[^\s,;]+(\s*[,;]\s*[^\s,;]+)+$") & ~is_id
-    parts = pl.when(several).then(item.str.extract_all(r"[^\s,;]+")).otherwise(pl.concat_list(item))
-    parents = parents.with_columns(item=parts).explode("item")
-    # Spreadsheets mark a root with a dash or a word for nothing.
-    parents = parents.filter(is_id | ~item.str.contains(r"(?i)^(-+|0|none|null|n/?a|nan)$"))
-    unknown = parents.filter(~is_id, ~item.str.contains(":"))
-    warnings += counted("a parent is not in the table", unknown["line"])
+    parents = _parents(rows)
+    is_unknown = ~ITEM.is_in(rows["id"].implode()) & ~ITEM.str.contains(":")
+    warnings += counted("a parent is not in the table", parents.filter(is_unknown)["line"])
+
     obsolete = rows.filter(pl.col("obsolete").str.contains(r"(?i)^(true|yes|1)$"))
     values = [
         field("term", rows, "id"),
         field("label", rows, "name"),
-        field("exact", each("synonyms"), "item"),
+        field("exact", _each(rows, "synonyms"), "item"),
         field("definition", rows, "definition"),
         field("obsolete", obsolete, "obsolete"),
     ]
     links = parents.select(
-        subject=curie(pl.col("id")), relation=pl.lit("is_a"), object=curie(item), implied=False
+        subject=curie(pl.col("id")), relation=pl.lit("is_a"), object=curie(ITEM), implied=False
     )
     return Statements("table", pl.concat(values).drop_nulls(), links, warnings=warnings)
+
+
+def _each(rows: pl.DataFrame, column: str) -> pl.DataFrame:
+    """A row of `id`, `line` and `item` for each of the values that a column parts with bars."""
+    items = rows.select("id", "line", item=pl.col(column).str.split("|")).explode("item")
+    return items.with_columns(ITEM.str.strip_chars()).filter(ITEM != "")
+
+
+def _parents(rows: pl.DataFrame) -> pl.DataFrame:
+    """A parent is given by its id or, if no id is written like that, by its name."""
+    ids = rows["id"].implode()
+    is_id = ITEM.is_in(ids)
+    named = rows.unique(["id", "name"]).filter(pl.col("name").is_unique()).drop_nulls("name")
+    # pandas writes a column of numbers with a gap in it as "7.0".
+    whole = ITEM.str.normalize("NFKC").str.strip_suffix(".0")
+    by_name = ITEM.replace(named["name"], named["id"])
+    as_id = pl.when(whole.is_in(ids)).then(whole).otherwise(by_name)
+    parents = _each(rows, "parent").with_columns(pl.when(is_id).then(ITEM).otherwise(as_id))
+    several = ITEM.str.contains(r"^[^\s,;]+(\s*[,;]\s*[^\s,;]+)+$") & ~is_id
+    parts = pl.when(several).then(ITEM.str.extract_all(r"[^\s,;]+")).otherwise(pl.concat_list(ITEM))
+    parents = parents.with_columns(item=parts).explode("item")
+    return parents.filter(is_id | ~ITEM.str.contains(NO_PARENT))

@@ -144,3 +144,14 @@ def test_a_mistyped_path_is_not_downloaded(server, tmp_path, path):
     with pytest.raises(InputError, match=r"no such file$"):
         downloads.locate(path, tmp_path)
     assert server[1] == []
+
+
+def test_a_table_from_pandas_with_a_total_below(read):
+    table = "id,name,parent\n1,duct,\n2,left duct,1.0\n2.0,bud,2\n3,tip,2.0\nTotal,,3\n"
+    ontology = read(table, "ex.csv")
+    assert ontology.terms["id"].to_list() == ["ex:1", "ex:2", "ex:2.0", "ex:3"]
+    assert ontology.edges.select("subject", "object").rows() == [
+        ("ex:2", "ex:1"),
+        ("ex:2.0", "ex:2"),
+        ("ex:3", "ex:2.0"),
+    ]
