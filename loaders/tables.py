@@ -33,6 +33,7 @@ HEADER_WITHIN_ROWS = 30
 MAX_COLUMNS = 16_384  # as in Excel
 # Empty cells count, since each takes memory.
 MAX_SHEET_CELLS = 50_000_000
+MAX_SHEET_BYTES = 2 * 2**30
 # Commas in a single column of prose split it too, but into rows of every width.
 LEAST_AGREEMENT = 0.6
 
@@ -162,8 +163,11 @@ def _workbook(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
 
     data = read_whole(path)
     if data.startswith(ZIP_MARK):
+        strings = b"".join(office_parts(data, r"xl/sharedStrings\..*", path))
+        lengths = [len(string) for string in strings.split(b"</si>")]
         for part in office_parts(data, r"xl/.*sheets/.*", path):
             _check_extent(part, path)
+            _check_copies(part, lengths, path)
     try:
         book = fastexcel.read_excel(data)
         for name in book.sheet_names:
@@ -187,6 +191,13 @@ def _check_extent(sheet: bytes, path: Path) -> None:
     if row * (xl_cell_to_rowcol(corner)[1] + 1) > MAX_SHEET_CELLS:
         cause = f"a sheet reaches to {corner}, over {MAX_SHEET_CELLS:,} cells. Save it as CSV."
         raise InputError(path, cause)
+
+
+def _check_copies(sheet: bytes, lengths: list[int], path: Path) -> None:
+    """A workbook holds each string once, and the reader makes a copy for each cell that has it."""
+    numbers = map(int, re.findall(rb"""t=["']s["'][^<]{0,99}<v>(\d{1,9})""", sheet))
+    if sum(lengths[number] for number in numbers if number < len(lengths)) > MAX_SHEET_BYTES:
+        raise InputError(path, f"a sheet has over {MAX_SHEET_BYTES >> 30} GB of text. Split it.")
 
 
 def _delimited(path: Path, find_header: HeaderFinder) -> Iterator[tuple[str, Iterator[Row]]]:

@@ -4,6 +4,7 @@ import gzip
 import io
 import subprocess
 import sys
+import zlib
 
 import pytest
 import xlsxwriter
@@ -69,6 +70,22 @@ def test_decompression_bombs(tmp_path):
     }
     for name, cause in refusals(tmp_path, files).items():
         assert "times its size" in cause or "longer than" in cause, name
+
+
+def test_bombs_that_a_library_would_unpack(tmp_path):
+    packer = zlib.compressobj(1)
+    packed = b"".join(packer.compress(b" " * 2**20) for _ in range(300)) + packer.flush()
+    start, end = pdf([]).encode().split(b"stream\n", 1)
+    cells = b'<row><c t="s"><v>0</v></c></row>' * 10**5
+    parts = {"xl/sharedStrings.xml": b"<si>" + b"a" * 32_000, "xl/worksheets/sheet1.xml": cells}
+    files = {
+        "text.pdf": start + b"stream\n" + zlib.compress(packed) + end,
+        "text.xlsx": zipped(parts),
+    }
+    assert refusals(tmp_path, files) == {
+        "text.pdf": "a stream in the PDF unpacks to over 256 MB",
+        "text.xlsx": "a sheet has over 2 GB of text. Split it.",
+    }
 
 
 def test_deep_nesting(tmp_path):

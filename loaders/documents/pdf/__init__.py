@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from kb.errors import InputError
 from kb.schema.corpus import Document
@@ -12,8 +14,10 @@ from loaders.documents.file import File
 from loaders.documents.pdf import lines, paragraphs
 from loaders.documents.pdf.lines import BROKEN_WORD, BULLET, Font, Line
 from loaders.documents.pdf.paragraphs import Paragraph
+from loaders.files import MAX_WHOLE_BYTES
 
 MAX_PAGES = 5000
+PACKINGS = 3  # of one stream, each inside the other
 HEADING_WORDS = 15
 SMALLEST_HEADING = 0.8  # of the body's size
 CAPTION = re.compile(r"(Fig(ure|\.)|Table) ?S?\d", re.IGNORECASE)
@@ -48,8 +52,10 @@ def read(file: File) -> Iterator[Document]:
 def _pages(file: File) -> tuple[list[list[Line]], str]:
     import pypdfium2
 
+    content = file.content()
+    _check_streams(content, file)
     try:
-        with pypdfium2.PdfDocument(file.content()) as pdf:
+        with pypdfium2.PdfDocument(content) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise InputError(file.name, f"the PDF has over {MAX_PAGES:,} pages")
             title = " ".join(pdf.get_metadata_value("Title").split())
@@ -57,6 +63,19 @@ def _pages(file: File) -> tuple[list[list[Line]], str]:
     except (pypdfium2.PdfiumError, UnicodeDecodeError) as error:
         cause = "it needs a password" if "password" in str(error) else "it is damaged, or no PDF"
         raise InputError(file.name, f"the PDF cannot be opened: {cause}") from error
+
+
+def _check_streams(content: bytes, file: File) -> None:
+    """PDFium unpacks a stream whole, whatever its size. It leaves pictures alone."""
+    for part in content.split(b"endstream"):
+        dictionary, _, stream = part.partition(b"stream")
+        stream = b"" if b"/Image" in dictionary.rpartition(b" obj")[2] else stream.lstrip()
+        with suppress(zlib.error):  # a stream may be packed again, or not at all
+            for _ in range(PACKINGS):
+                stream = zlib.decompressobj().decompress(stream, MAX_WHOLE_BYTES + 1)
+                if len(stream) > MAX_WHOLE_BYTES:
+                    cause = f"a stream in the PDF unpacks to over {MAX_WHOLE_BYTES >> 20} MB"
+                    raise InputError(file.name, cause)
 
 
 def _body_font(every_line: Sequence[Line]) -> Font:
