@@ -18,6 +18,9 @@ GREEK_LETTERS = {
 # Letters and digits part, so that "IL-2" meets "IL2". A plus stays: "CD4+ cell" is not "CD4 cell".
 WORD = r"\p{L}+|\p{N}+|\+"
 
+# A name as it is written, which its key cannot tell from a word or from another field's symbol.
+ACRONYM = r"^\S{0,5}\p{Lu}\S{0,2}\p{Lu}\S{0,5}$|^.{1,2}$"
+
 IRREGULAR_PLURALS = {
     "children": "child",
     "cortices": "cortex",

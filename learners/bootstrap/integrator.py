@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, log_expit
 
+from learners.bootstrap import yardstick
+from learners.bootstrap.categories import Category
 from learners.bootstrap.lessons import NO_ITEMS, Extractor, Items, Lesson, Scores, lowest
 from learners.bootstrap.rivals import VETO, Rivals
 
 UNKNOWN_SAMPLE = 2_000
 NEGATIVE_SAMPLE = 300
 # An ontology with fewer names in the text says too little about what its names are like.
-SMALLEST_FAMILY, FAMILY_SAMPLE, FAMILY_QUANTILE = 100, 1_000, 1 / 3
+SMALLEST_FAMILY, FAMILY_SAMPLE = 100, 1_000
 # Confidence is one half at a bar that at least this share of the given seeds would pass...
 MIN_RECALL = 0.5
 # ...unless they are so little alike that too many items would: this share, and this number.
@@ -56,44 +58,56 @@ class Integrator:
         self._draws = np.random.default_rng(0).exponential(size=len(prior))
 
     def judge(
-        self, given: Items, learned: Items, negatives: Items, kin: Items, family: Items
+        self, category: Category, given: Items, learned: Items, negatives: Items, kin: Items
     ) -> Opinion:
         """`negatives` are of another kind altogether; `kin` are of this kind, but not members.
 
         A fever is no skin disease, yet it must not teach the extractors that diseases are wrong.
-        `family` is all that the category's ontology names.
         """
         lesson = self._lesson(given, learned, negatives)
-        likeness, proposed = self._likeness(lesson)
-        total = likeness.copy()
+        scores = self._scores(lesson)
+        likeness = np.sum([self.prior, *scores.values()], axis=0)
+        signs, total = list(scores.values()), likeness.copy()
         if self._rivals:
-            total += self._rivals.penalties(given, likeness)
+            signs.append(self._rivals.penalties(given, likeness))
+            total += signs[-1]
         if len(kin) and self._contrasts:
             apart = replace(lesson, negatives=self._sample(kin, UNKNOWN_SAMPLE), unknown=NO_ITEMS)
-            odds = sum(apart.pooled(contrast(apart)) for contrast in self._contrasts)
-            total += VETO * log_expit(odds - 1)
-        margin = _margin(total, given)
-        is_off_topic = (margin < 0) & (_margin(likeness, given) > 0)
-        if len(family) >= SMALLEST_FAMILY:
-            margin = np.minimum(margin, self._family_margin(family))
-        return Opinion(expit(margin / OVERSTATEMENT), proposed, is_off_topic)
-
-    def _likeness(self, lesson: Lesson) -> tuple[Scores, dict[str, np.ndarray]]:
-        scores = {name: lesson.pooled(score(lesson)) for name, score in self.extractors.items()}
+            contrasts = [apart.pooled(contrast(apart)) for contrast in self._contrasts]
+            signs += contrasts
+            total += VETO * log_expit(sum(contrasts) - 1)
+        by_seeds = _margin(total, given) / OVERSTATEMENT
+        has_yardstick = len(category.family) >= SMALLEST_FAMILY
+        margin = self._measured(category, signs, total, kin) if has_yardstick else by_seeds
+        is_off_topic = (np.maximum(margin, by_seeds) < 0) & (_margin(likeness, given) > 0)
         proposed = {name: odds > 0 for name, odds in scores.items()}
-        return np.sum([self.prior, *scores.values()], axis=0), proposed
+        return Opinion(expit(margin), proposed, is_off_topic)
 
-    def _family_margin(self, family: Items) -> Scores:
-        """How much more an item is like an ontology's names than a third of them are.
+    def _scores(self, lesson: Lesson) -> dict[str, Scores]:
+        return {name: lesson.pooled(score(lesson)) for name, score in self.extractors.items()}
 
-        A narrow category's few seeds share a topic, and would draw in all that belongs to it.
-        """
+    def _measured(
+        self, category: Category, signs: list[Scores], total: Scores, kin: Items
+    ) -> Scores:
+        """The margins by the ontology's own names, against the items that come nearest to them."""
+        of_the_family = self._family_likeness(category.family)
+        members = np.union1d(category.listed, category.confirmed)
+        near = lowest(-(total + of_the_family), UNKNOWN_SAMPLE + len(members))
+        taught = self._sample(members, FAMILY_SAMPLE)
+        lesson = Lesson(
+            taught,
+            np.ones(len(taught), np.float32),
+            self._sample(kin, UNKNOWN_SAMPLE),
+            np.setdiff1d(near, members),
+        )
+        return yardstick.margins([*signs, of_the_family], lesson, members, kin)
+
+    def _family_likeness(self, family: Items) -> Scores:
+        """How much each item is like any name of an ontology. Its categories share the answer."""
         identity = family.tobytes()
         if identity not in self._families:
-            members = self._sample(family, FAMILY_SAMPLE)
-            likeness, _ = self._likeness(self._lesson(members, NO_ITEMS, NO_ITEMS))
-            bar = float(np.quantile(likeness[members], FAMILY_QUANTILE))
-            self._families[identity] = _above(likeness, bar)
+            lesson = self._lesson(self._sample(family, FAMILY_SAMPLE), NO_ITEMS, NO_ITEMS)
+            self._families[identity] = np.sum([self.prior, *self._scores(lesson).values()], axis=0)
         return self._families[identity]
 
     def _lesson(self, given: Items, learned: Items, negatives: Items) -> Lesson:

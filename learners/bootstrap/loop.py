@@ -133,7 +133,7 @@ class Loop:
         iteration = state.iteration + 1
         own = state.beliefs.filter(category=category.id)
         given, learned, negatives, _ = examples = self._examples(own, teachers, category)
-        rows = self._considered(own, self._opinion(category, *examples, category.family))
+        rows = self._considered(own, self._opinion(category, *examples))
         rows = self._ranked(self._promoted(rows, category, iteration), category, families)
         rows = self._seeded(rows, category, iteration).with_columns(category=pl.lit(category.id))
 
@@ -169,10 +169,7 @@ class Loop:
         """Training is the slow step, and the same examples give the same opinion."""
         identity = [items.tobytes() for items in examples]
         if self._opinions.get(category.id, [None])[0] != identity:
-            self._opinions[category.id] = (
-                identity,
-                self.integrator.judge(*examples),
-            )
+            self._opinions[category.id] = identity, self.integrator.judge(category, *examples)
         return self._opinions[category.id][1]
 
     def _seeded(self, rows: pl.DataFrame, category: Category, iteration: int) -> pl.DataFrame:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from learners.enrich.known import ACRONYM, Known, tails
+from kb.names import ACRONYM
+from learners.enrich.known import Known, tails
 from learners.enrich.likeness import CONTENT
 from learners.enrich.usage import NEGATIONS, Usage
 from learners.enrich.wording import CORE, KEY

@@ -8,13 +8,12 @@ import polars as pl
 from scipy import sparse
 
 from kb.hierarchy import Hierarchy
-from kb.names import name_keys
+from kb.names import ACRONYM, name_keys
 from kb.schema.ontology import Ontology
 from learners.matrices import Matrix, at, matrix
 
 # Ontologies add remarks that no author writes: "asthma (disorder)", "goiter, NOS".
 REMARK = r"\s+\([^()]*\)$|,? NOS$|^\[[A-Z]\]"
-ACRONYM = r"^\S{0,5}\p{Lu}\S{0,2}\p{Lu}\S{0,5}$|^.{1,2}$"
 # A "non-Hodgkin lymphoma" is no Hodgkin lymphoma.
 PRIVATIVE = r"\b(non|pseudo|anti|pre|post|para|peri|extra) "
 # Of a larger ontology, the models see the terms that the corpus has the words for.

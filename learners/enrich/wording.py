@@ -7,7 +7,8 @@ were missing.
 import numpy as np
 import polars as pl
 
-from learners.enrich.known import ACRONYM, Known
+from kb.names import ACRONYM
+from learners.enrich.known import Known
 from learners.enrich.models import FOLDS, folds
 
 # Phrases that go on to the second pass, besides the ontology's own names.

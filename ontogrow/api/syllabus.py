@@ -5,7 +5,7 @@ import polars as pl
 from kb.decisions import added_edges, added_names, against_release, unreleased
 from kb.errors import OntogrowError
 from kb.folder import Snapshot
-from kb.names import name_keys
+from kb.names import ACRONYM, name_keys
 from kb.schema.facts import USER_CATEGORIES, USER_EXCLUSIONS, USER_SEEDS
 from kb.schema.ontology import CATEGORIES, EDGES, EXCLUSIONS, NAMES, TERMS
 from learners.bootstrap.categories import Syllabus, ontology_seeds
@@ -16,6 +16,8 @@ def stored_syllabus(snapshot: Snapshot, table: SeedTable | None = None) -> Sylla
     """Of the ontologies with the curator's accepted changes, and of the user's seeds table."""
     own = table or SeedTable(*map(snapshot.table, (USER_CATEGORIES, USER_EXCLUSIONS, USER_SEEDS)))
     categories, names = snapshot.table(CATEGORIES), snapshot.table(NAMES)
+    # The synonym "FACE" would make a seed of every face.
+    names = names.filter((pl.col("scope") == "label") | ~pl.col("text").str.contains(ACRONYM))
     if categories.is_empty() and own.categories.is_empty():
         raise OntogrowError("There is no category to learn. `load` an ontology, or give --seeds.")
 
