@@ -16,6 +16,7 @@ SUITES = {
     "jobs": jobs.run,
     "features": features.run,
     "scale": scale.run,
+    "dask": scale.run_on_dask,
 }
 
 
@@ -34,4 +35,5 @@ def main() -> None:
             )
 
 
-main()
+if __name__ == "__main__":  # Dask's workers import this file
+    main()

@@ -142,7 +142,9 @@ def _served(base: KnowledgeBase) -> Iterator[httpx.Client]:
         ) as client,
     ):
         try:
-            client.get("overview").raise_for_status()
+            # These wait for the indexes, which the server builds once it listens.
+            for path in ("search?text=a", "queue?branch=ontogrow:root"):
+                client.get(path).raise_for_status()
             yield client
         finally:
             server.terminate()

@@ -16,12 +16,10 @@ def run(bench: Bench) -> None:
     job("`run` DO on ohsumed", "ohsumed", "run", diseases, "--corpus", bench.corpus("ohsumed"))
     job("`run` DO on the corpus", "do", "run", diseases, "--corpus", corpus)
 
-    job("`read` the corpus", "text", "read", corpus)
-    for copy in ("seeds", "one", "six"):
-        shutil.copytree(bench.scratch / "text", bench.scratch / copy)
+    bench.ontogrow("do", "remove", "DOID")
+    for copy in ("seeds", "six"):
+        shutil.copytree(bench.scratch / "do", bench.scratch / copy)
     seeds = bench.data / "seeds" / "draw-1.tsv"
     job("`learn` four categories from seeds", "seeds", "learn", "--seeds", seeds)
-    bench.ontogrow("one", "load", diseases)
-    job("`suggest` for DO", "one", "suggest")
     bench.ontogrow("six", "load", *bench.six_ontologies)
     job("`learn` up to 50 iterations, six ontologies", "six", "learn", "--iterations", 50)

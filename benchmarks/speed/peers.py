@@ -1,6 +1,7 @@
 """Whole commands beside the tools that people use for the same job."""
 
 import gzip
+import sys
 from pathlib import Path
 
 from benchmarks.speed.bench import Bench, Cost, header, row
@@ -27,16 +28,16 @@ def run(bench: Bench) -> None:
     compare("`read` ohsumed, one core", ours, "spaCy", "spacy_read", abstracts, one_core=True)
 
     five = bench.six_ontologies[:5]
-    go, chebi = five[:2]
-    ours = bench.ontogrow("go-chebi", "load", go, chebi)
-    compare("`load` GO and ChEBI", ours, "obonet", "parse_ontology", "obonet", go, chebi)
-    ours = bench.ontogrow("go", "load", go)
-    compare("`load` GO", ours, "pronto", "parse_ontology", "pronto", go)
-
     radlex = bench.scratch / "radlex.owl"
     radlex.write_bytes(gzip.decompress(bench.ontology("radlex-3").read_bytes()))
-    ours = bench.ontogrow("radlex", "load", radlex)
-    compare("`load` RadLex", ours, "rdflib", "parse_ontology", "rdflib", radlex)
+    for title, peer, files in (
+        ("GO and ChEBI", "obonet", five[:2]),
+        ("GO", "pronto", five[:1]),
+        ("RadLex", "rdflib", [radlex]),
+    ):
+        ours = bench.time(sys.executable, SCRIPTS / "parse_ontology.py", "ontogrow", *files)
+        theirs = compare(f"parse {title}", ours, peer, "parse_ontology", peer, *files)
+        show(f"`load` {title}", bench.ontogrow(title, "load", *files), peer, theirs)
 
     abstracts = bench.corpus("pmc_abstracts_cellbio")
     bench.ontogrow("five", "load", *five)

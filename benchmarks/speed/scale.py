@@ -20,13 +20,24 @@ def run(bench: Bench) -> None:
     for terms in (100_000, 1_000_000):
         source = invented_ontology(bench.scratch / f"{terms}.obo", terms)
         row(f"`load` {terms:,} terms", *bench.ontogrow(f"terms-{terms}", "load", source).cells())
-    for copies in (1, 10):
-        corpus = recombined(bench.data / "corpus", bench.scratch / "corpus", copies)
-        folder = f"text-{copies}"
-        bench.ontogrow(folder, "load", bench.ontology("HumanDO"))
-        for step in (["read", corpus], ["learn"], ["suggest"]):
-            row(f"`{step[0]}` {copies} x the corpus", *bench.ontogrow(folder, *step).cells())
-        shutil.rmtree(corpus)
+    corpus = bench.data / "corpus"
+    stages(bench, "the corpus", corpus)
+    stages(bench, "ten times the corpus", recombined(corpus, bench.scratch / "corpus", 10))
+
+
+def run_on_dask(bench: Bench) -> None:
+    """The CPU seconds are the command's own: the part that more workers cannot take over."""
+    from distributed import LocalCluster
+
+    header("job", *COST_HEADINGS)
+    with LocalCluster(threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        stages(bench, "on Dask", bench.data / "corpus", "--scheduler", cluster.scheduler_address)
+
+
+def stages(bench: Bench, title: str, corpus: Path, *options: str) -> None:
+    bench.ontogrow(title, "load", bench.ontology("HumanDO"))
+    for step in (["read", corpus], ["learn"], ["suggest"]):
+        row(f"`{step[0]}`, {title}", *bench.ontogrow(title, *options, *step).cells())
 
 
 def invented_ontology(path: Path, size: int) -> Path:
