@@ -38,6 +38,9 @@ TOKEN = "|".join(
 def cut(texts: pl.Series) -> pl.DataFrame:
     """Tokens as `text` (its row), `start`, `end`, `word`, and `piece`: the word with the white
     space before it.
+
+    >>> cut(pl.Series(["Crohn's CD4+ T-cells (e.g. 1.5%)"]))["word"].to_list()
+    ['Crohn', "'s", 'CD4+', 'T-cells', '(', 'e.g.', '1.5', '%', ')']
     """
     runs = texts.str.extract_all(r"\s*\S+").to_frame("piece").with_row_index("text")
     runs = runs.explode("piece").drop_nulls()
@@ -50,13 +53,3 @@ def cut(texts: pl.Series) -> pl.DataFrame:
     end = length.cum_sum() - pl.when(opens_text).then(length.cum_sum() - length).forward_fill()
     pieces = pieces.with_columns(end=end, word=pl.col("piece").str.strip_chars_start())
     return pieces.with_columns(start=pl.col("end") - pl.col("word").str.len_chars())
-
-
-def tokenise(texts: pl.Series) -> pl.DataFrame:
-    """Tokens as `sentence` (the row of `texts`), `start` and `end` in code points, `word`, `key`.
-
-    >>> tokenise(pl.Series(["Crohn's CD4+ T-cells (e.g. 1.5%)"]))["word"].to_list()
-    ['Crohn', "'s", 'CD4+', 'T-cells', '(', 'e.g.', '1.5', '%', ')']
-    """
-    tokens = cut(texts).select(pl.col("text").alias("sentence"), "start", "end", "word")
-    return tokens.with_columns(key=Words(tokens["word"]).keys())

@@ -61,7 +61,13 @@ class Learning(Learned, Reading):
         from ontogrow.api.syllabus import stored_syllabus
 
         settings = Settings(
-            iterations, ranking, initial, None, literal, initial_seeds, promotions, tuple(without)
+            iterations=iterations,
+            ranking=ranking,
+            initial=initial,
+            literal=literal,
+            initial_seeds=initial_seeds,
+            promotions=promotions,
+            without=tuple(without),
         )
         table = None if seeds is None else read_seeds(Path(seeds))
         pairs = None if relations is None else read_pairs(Path(relations))

@@ -54,17 +54,13 @@ def status(context: typer.Context, form: FormatOption = Format.table) -> None:
 
     counts = asdict(knowledge_base(context).status())
     if form is Format.table:
-        values = [
-            f"{value:,}"
-            if isinstance(value, int)
-            else ", ".join(value)
-            if isinstance(value, list)
-            else value
-            for value in counts.values()
-        ]
-        show(
-            pl.DataFrame({"item": [name.replace("_", " ") for name in counts], "value": values}),
-            form,
-        )
+        items = [name.replace("_", " ") for name in counts]
+        show(pl.DataFrame({"item": items, "value": list(map(_in_words, counts.values()))}), form)
     else:
         show(pl.DataFrame([counts], schema_overrides={"ontologies": pl.List(pl.String)}), form)
+
+
+def _in_words(value: int | str | list[str]) -> str:
+    if isinstance(value, list):
+        return ", ".join(value)
+    return f"{value:,}" if isinstance(value, int) else value

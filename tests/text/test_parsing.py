@@ -10,7 +10,7 @@ from loaders.documents import read_documents
 from loaders.text import parse, tag
 from loaders.text.batches import in_parts
 from loaders.text.sentences import MAX_SENTENCE_TOKENS
-from loaders.text.tokens import tokenise
+from loaders.text.tokens import cut
 
 
 def parsed(text, **fields):
@@ -33,11 +33,11 @@ def links(text):
     "benzo[a]pyrene N-(4-hydroxyphenyl)retinamide O'Brien ﬁbrosis CO₂ Guillain‐Barré e.g.".split(),
 )
 def test_a_name_is_one_token(word):
-    assert tokenise(pl.Series([f"({word}, x)"]))["word"].to_list() == ["(", word, ",", "x", ")"]
+    assert cut(pl.Series([f"({word}, x)"]))["word"].to_list() == ["(", word, ",", "x", ")"]
 
 
 def test_ligatures_and_soft_hyphens_do_not_change_a_key():
-    assert tokenise(pl.Series(["ﬁbrosis fibro\u00adsis"]))["key"].to_list() == ["fibrosis"] * 2
+    assert parsed("ﬁbrosis fibro\u00adsis").tokens["key"].to_list() == ["fibrosis"] * 2
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_offsets_lead_back_to_the_text_as_given(contents):
 
 @given(texts)
 def test_no_character_but_white_space_is_lost_between_tokens(text):
-    words = tokenise(pl.Series([text]))["word"]
+    words = cut(pl.Series([text]))["word"]
     assert "".join(words) == pl.Series([text]).str.replace_all(r"\s", "")[0]
 
 
