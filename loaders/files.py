@@ -101,11 +101,16 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
 
 
 def read_whole(path: Path) -> bytes:
+    return read_at_most(path, MAX_WHOLE_BYTES, f"it is over {MAX_WHOLE_BYTES >> 20} MB. Split it.")
+
+
+def read_at_most(path: Path, size: int, cause: str) -> bytes:
+    """A file's content, or an InputError with `cause` as soon as it passes `size`."""
     content = io.BytesIO()
     with open_bytes(path) as stream:
         while content.write(stream.read(CHUNK_BYTES)):
-            if max(content.tell(), path.stat().st_size) > MAX_WHOLE_BYTES:
-                raise InputError(path, f"it is over {MAX_WHOLE_BYTES >> 20} MB. Split it.")
+            if max(content.tell(), path.stat().st_size) > size:
+                raise InputError(path, cause)
     return content.getvalue()
 
 

@@ -1,11 +1,10 @@
 """An ontology file's content as UTF-8, and which syntax it is in."""
 
-import io
 import re
 from pathlib import Path
 
 from kb.errors import InputError
-from loaders.files import decode, open_bytes
+from loaders.files import decode, read_at_most
 
 MAX_FILE_BYTES = 4 * 2**30
 SNIFFED_BYTES = 2**18
@@ -21,12 +20,7 @@ SIGNS = {
 
 
 def read_bytes(path: Path) -> bytes:
-    content = io.BytesIO()
-    with open_bytes(path) as stream:
-        while content.write(stream.read(2**24)):
-            if max(content.tell(), path.stat().st_size) > MAX_FILE_BYTES:
-                raise InputError(path, f"the file holds more than {MAX_FILE_BYTES // 2**30} GB")
-    return content.getvalue()
+    return read_at_most(path, MAX_FILE_BYTES, f"the file holds more than {MAX_FILE_BYTES >> 30} GB")
 
 
 def as_utf8(data: bytes, source: str | Path) -> bytes:
