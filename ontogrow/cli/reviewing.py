@@ -70,7 +70,7 @@ def accept(
         if parent or relation:
             raise typer.BadParameter("--synonym-of goes without --parent and --relation.")
         parent, relation = [synonym_of], "synonym"
-    edits = Edits(name, definition, parent, relation, scope)
+    edits = Edits(name, definition, parent and [term.strip() for term in parent], relation, scope)
     with _deciding(context) as knowledge:
         decisions = knowledge._accept(ids, edits, reviewer, orcid)
     show(decisions, form, columns=COLUMNS)
